@@ -1,0 +1,78 @@
+"""Check photos, folders and videos, one result at a time. One bad file does not stop the rest."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from core.checker import LaunchChecker
+from core.errors import InputError
+from core.evidence import REFERENCE_PX
+from core.photos import NotAPhotoError, files_under, read_photo
+from core.reasons import Reason
+from core.result import CheckResult
+from core.rules import Rules
+from core.tracking import Tracker
+from core.video import read_video
+
+# In a folder, these are taken to be notes about the photos. Anything else gets a result or an error.
+SIDECARS = {".json", ".xmp", ".xml", ".txt", ".md", ".csv", ".aae", ".toml", ".srt", ".pdf", ".log"}
+
+
+@dataclass(frozen=True)
+class Checked:
+    path: Path
+    result: CheckResult | None = None
+    error: str | None = None
+    frame: int | None = None
+    time_s: float | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        if self.result is None:
+            return {"path": str(self.path), "error": self.error}
+        when = {} if self.frame is None else {"frame": self.frame, "time_s": self.time_s}
+        return {"path": str(self.path), **when, **self.result.to_json()}
+
+
+def check_paths(checker: LaunchChecker, paths: Iterable[Path], rules: Rules) -> Iterator[Checked]:
+    for path in paths:
+        try:
+            if not path.is_dir():
+                yield from check_file(checker, path, rules)
+                continue
+            files = [file for file in files_under(path) if file.suffix.lower() not in SIDECARS]
+        except OSError as error:
+            yield Checked(path, error=f"{error.filename}: {error.strerror}")
+            continue
+        if not files:
+            yield Checked(path, error=f"{path}: no photos or videos in this folder")
+        for file in files:
+            yield from check_file(checker, file, rules)
+
+
+def check_file(
+    checker: LaunchChecker, path: Path, rules: Rules, *, name: str | None = None
+) -> Iterator[Checked]:
+    """The content decides whether it is a photo or a video, not the extension."""
+    shown = Path(name) if name else path
+    try:
+        try:
+            rgb = read_photo(path, name=name, side_px=2 * REFERENCE_PX)
+        except NotAPhotoError:
+            yield from _check_video(checker, path, rules, shown)
+        else:
+            yield Checked(shown, checker.check_by(rgb, rules))
+    except InputError as error:
+        yield Checked(shown, error=str(error))
+
+
+def _check_video(checker: LaunchChecker, path: Path, rules: Rules, shown: Path) -> Iterator[Checked]:
+    tracker = Tracker()
+    for index, (time_s, rgb) in enumerate(read_video(path, name=str(shown))):
+        result = checker.check_by(rgb, rules)
+        forecast = tracker.forecast(result, time_s)
+        result = replace(result, headings=forecast.headings)
+        if forecast.arrivals:
+            reasons = [*result.reasons, Reason.APPROACHING]
+            result = replace(result, reasons=reasons, hint=str(forecast.arrivals[0]))
+        yield Checked(shown, result, frame=index, time_s=round(time_s, 3))

@@ -1,0 +1,10 @@
+"""The clock that verdicts expire by. Processes share it, and setting the date does not move it."""
+
+import sys
+import time
+
+
+def now_s() -> float:
+    if sys.platform == "linux":
+        return time.clock_gettime(time.CLOCK_BOOTTIME)  # It also counts time spent suspended.
+    return time.monotonic()

@@ -1,0 +1,10 @@
+"""The one error type that is meant for people."""
+
+
+class InputError(ValueError):
+    """Something the user can mend. The message names the cause and is shown as it is."""
+
+
+def require_between(name: str, value: float, low: float, high: float) -> None:
+    if not low <= value <= high:
+        raise InputError(f"{name} must be between {low:g} and {high:g}, not {value:g}")

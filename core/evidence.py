@@ -1,0 +1,109 @@
+"""Two looks at a frame, merged into maps at one size, whatever the camera's resolution."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from core.classes import OBSTACLE, SKY, UNKNOWN, WATER, Array, Mask, Rgb
+from core.photos import resize
+from core.rules import Window
+
+REFERENCE_PX = 960  # The longer side of every map here. Thresholds count pixels at this size.
+OVERVIEW_PX = 384
+CELL_PX = 4
+STRIDE_PX = 32
+CONTEXT_PX = 16
+CLOSE_WEIGHT = 0.7
+# Log odds of an obstacle above which a pixel is too doubtful to call clear.
+DOUBT = -0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    rgb: Rgb  # The frame at reference size.
+    logits: Array  # One entry for each cell of 4 x 4 pixels.
+
+    @property
+    def shape_hw(self) -> tuple[int, int]:
+        return self.rgb.shape[0], self.rgb.shape[1]
+
+    @cached_property
+    def _channels(self) -> list[Array]:
+        return list(cv2.split(self.logits))
+
+    @cached_property
+    def cell_odds(self) -> Array:
+        obstacle, water, sky, unknown = self._channels
+        return np.asarray(np.maximum(obstacle, unknown) - np.maximum(water, sky))
+
+    @cached_property
+    def cell_classes(self) -> Mask:
+        return np.where(self.cell_odds > 0, *self._either_way).astype(np.uint8)
+
+    @cached_property
+    def _either_way(self) -> tuple[Mask, Mask]:
+        """Each cell's class if it is in the way, and if it is not."""
+        obstacle, water, sky, unknown = self._channels
+        return (
+            np.where(unknown > obstacle, np.uint8(UNKNOWN), np.uint8(OBSTACLE)),
+            np.where(sky > water, np.uint8(SKY), np.uint8(WATER)),
+        )
+
+    @cached_property
+    def odds(self) -> Array:
+        """Log odds that each pixel is obstacle or unknown."""
+        return cv2.resize(self.cell_odds, self.shape_hw[::-1])
+
+    @cached_property
+    def grey(self) -> Array:
+        return cv2.cvtColor(self.rgb, cv2.COLOR_RGB2GRAY)
+
+    @cached_property
+    def cell_grey(self) -> Array:
+        return resize(self.grey, self.logits.shape[1::-1]).astype(np.float32)
+
+    def mask(self, size_wh: tuple[int, int]) -> Mask:
+        _, water, sky, _ = self._channels
+        mask = np.where(cv2.resize(sky - water, size_wh) > 0, np.uint8(SKY), np.uint8(WATER))
+        blocked = cv2.resize(self._either_way[0], size_wh, interpolation=cv2.INTER_NEAREST_EXACT)
+        np.copyto(mask, blocked, where=cv2.resize(self.cell_odds, size_wh) > 0)
+        return mask
+
+
+def _scaled_wh(shape_hw: tuple[int, ...], side_px: int, multiple: int) -> tuple[int, int]:
+    scale = side_px / max(shape_hw[:2]) / multiple
+    height, width = (max(1, round(side * scale)) * multiple for side in shape_hw[:2])
+    return width, height
+
+
+def _with_context(span: slice, size: int) -> tuple[int, int]:
+    """Start and length of a close look: whole strides, on the cell grid, inside if it fits."""
+    wanted = min(size, max(span.stop - span.start + 2 * CONTEXT_PX, 5 * STRIDE_PX))
+    length = -(-wanted // STRIDE_PX) * STRIDE_PX
+    start = max(0, min((span.start + span.stop - length) // 2, size - length))
+    return start // CELL_PX * CELL_PX, length
+
+
+def look(
+    network: Callable[[Rgb], Array], rgb: Rgb, area: Window, *, fixed_side_px: int | None = None
+) -> Evidence:
+    """An overview knows waves from rocks; a close look at `area` finds what is small."""
+    frame = resize(rgb, _scaled_wh(rgb.shape, REFERENCE_PX, CELL_PX))
+    height, width = frame.shape[:2]
+    cells_wh = (width // CELL_PX, height // CELL_PX)
+    if fixed_side_px:
+        return Evidence(frame, resize(network(resize(frame, (fixed_side_px,) * 2)), cells_wh))
+    overview = network(resize(frame, _scaled_wh(frame.shape, OVERVIEW_PX, STRIDE_PX)))
+    logits = cv2.resize(overview, cells_wh)
+
+    rows, columns = area.slices(frame.shape)
+    (top, tall), (left, wide) = _with_context(rows, height), _with_context(columns, width)
+    crop = frame[top : top + tall, left : left + wide]
+    padding = (0, tall - crop.shape[0], 0, wide - crop.shape[1])
+    close = network(cv2.copyMakeBorder(crop, *padding, cv2.BORDER_REFLECT))
+    shared = logits[top // CELL_PX :, left // CELL_PX :][: close.shape[0], : close.shape[1]]
+    shared += (close[: shared.shape[0], : shared.shape[1]] - shared) * CLOSE_WEIGHT
+    return Evidence(frame, logits)

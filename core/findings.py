@@ -1,0 +1,63 @@
+"""From a map of odds to the things that stand in a rectangle."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from core.classes import Array
+from core.evidence import DOUBT, Evidence
+from core.result import Heading, Obstacle
+from core.rules import Window
+
+MAX_OBSTACLES = 50
+
+
+@dataclass
+class Findings:
+    in_the_way: Array  # True where a pixel would count, were it an obstacle.
+    obstacles: list[Obstacle] = field(default_factory=list)
+    headings: list[Heading] = field(default_factory=list)
+
+
+def covered_by(windows: tuple[Window, ...], shape_hw: tuple[int, ...]) -> Array:
+    covered = np.zeros(shape_hw[:2], bool)
+    for window in windows:
+        covered[window.slices(shape_hw)] = True
+    return covered
+
+
+def pieces(suspect: Array) -> Iterator[tuple[Array, Array]]:
+    """Rows and columns of each connected piece, the largest first."""
+    x0, y0, wide, tall = cv2.boundingRect(suspect.view(np.uint8))
+    if not wide:
+        return
+    part = suspect[y0 : y0 + tall, x0 : x0 + wide].astype(np.uint8)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(part)
+    for label in 1 + np.argsort(-stats[1:, cv2.CC_STAT_AREA]):
+        x, y, width, height, _ = stats[label]
+        rows, columns = np.nonzero(labels[y : y + height, x : x + width] == label)
+        yield rows + (y + y0), columns + (x + x0)
+
+
+def describe(odds: Array, rows: Array, columns: Array) -> Obstacle:
+    height, width = odds.shape
+    own = odds[rows, columns]
+    return Obstacle(
+        left=round(int(columns.min()) / width, 4),
+        top=round(int(rows.min()) / height, 4),
+        right=round(int(columns.max() + 1) / width, 4),
+        bottom=round(int(rows.max() + 1) / height, 4),
+        pixels=int((own > 0).sum()),
+        confidence=round(1 / (1 + math.exp(-own.max())), 3),
+    )
+
+
+def in_window(evidence: Evidence, window: Window, ignore: tuple[Window, ...]) -> Findings:
+    area = covered_by((window,), evidence.shape_hw)
+    if ignore:
+        area &= ~covered_by(ignore, evidence.shape_hw)
+    found = zip(pieces((evidence.odds > DOUBT) & area), range(MAX_OBSTACLES), strict=False)
+    return Findings(area, [describe(evidence.odds, *piece) for piece, _ in found])

@@ -1,0 +1,53 @@
+"""The live verdict as a state machine. It has no clock and does no I/O."""
+
+from dataclasses import dataclass
+
+from core.reasons import Reason
+
+LIFETIME_S = 1.0
+# How soon after a clear frame a lone flicker may be passed over.
+FLICKER_S = 0.25
+
+
+@dataclass(frozen=True)
+class Observation:
+    arrived_s: float
+    reasons: tuple[Reason, ...] = ()
+    # Its only reason is a faint speck that the frames before it did not show.
+    is_flicker: bool = False
+
+
+class Monitor:
+    """Safe needs a fresh clear frame that ends an unbroken clear spell."""
+
+    def __init__(self, clear_spell_s: float) -> None:
+        self.clear_spell_s = clear_spell_s
+        self.arrived_s: float | None = None
+        self._reasons: tuple[Reason, ...] = (Reason.STARTING,)
+        self._is_interrupted = True
+        self._clear_since_s: float | None = None
+
+    def observe(self, observation: Observation) -> None:
+        gap_s = float("inf") if self.arrived_s is None else observation.arrived_s - self.arrived_s
+        if observation.is_flicker and not self._reasons and gap_s <= FLICKER_S:
+            return  # It neither ends the spell nor renews it: the last clear frame goes on ageing.
+        self.arrived_s, self._reasons = observation.arrived_s, observation.reasons
+        self._is_interrupted = False
+        if observation.reasons:
+            self._clear_since_s = None
+        elif self._clear_since_s is None or gap_s > LIFETIME_S:
+            self._clear_since_s = observation.arrived_s
+
+    def interrupt(self, reason: Reason) -> None:
+        """Something other than a frame has gone wrong, or changed."""
+        self._reasons, self._is_interrupted, self._clear_since_s = (reason,), True, None
+
+    def reasons(self, now_s: float) -> tuple[Reason, ...]:
+        if self._is_interrupted or self.arrived_s is None:
+            return self._reasons
+        if not 0 <= now_s - self.arrived_s <= LIFETIME_S:
+            return (Reason.STALE,)
+        if self._clear_since_s is None:
+            return self._reasons
+        is_confirmed = self.arrived_s - self._clear_since_s >= self.clear_spell_s
+        return () if is_confirmed else (Reason.CLEARING,)

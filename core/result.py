@@ -1,0 +1,85 @@
+"""What one check of one frame gives."""
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+from core.classes import Array, Mask
+from core.evidence import Evidence
+from core.reasons import ADVICE, Reason, Verdict, verdict_of
+from core.rules import Rules
+
+
+@dataclass(frozen=True, kw_only=True)
+class Obstacle:
+    """One thing in view. Its box is in fractions of the frame."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+    pixels: int  # 0 when the evidence for it is weak.
+    confidence: float
+    blocking: bool = True
+    # These need a corridor. The range is to the waterline, and None where that is not seen.
+    range_m: float | None = None
+    range_min_m: float | None = None
+    range_max_m: float | None = None
+    bearing_deg: float | None = None
+    height_m: float | None = None
+
+    def touches(self, other: "Obstacle", *, within: float = 0.0) -> bool:
+        across = max(self.left, other.left) - min(self.right, other.right)
+        down = max(self.top, other.top) - min(self.bottom, other.bottom)
+        return max(across, down) <= within
+
+
+@dataclass(frozen=True)
+class Heading:
+    heading_deg: float
+    clear: bool
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class CheckResult:
+    reasons: list[Reason]
+    obstacle_pixels: int
+    doubtful_pixels: int  # Includes the obstacle pixels.
+    obstacles: list[Obstacle]
+    headings: list[Heading]
+    hint: str | None
+    rules: Rules
+    size_wh: tuple[int, int]
+    evidence: Evidence
+    watched: Array  # The cells of `evidence` that the picture was judged on.
+
+    @property
+    def verdict(self) -> Verdict:
+        return verdict_of(self.reasons)
+
+    @cached_property
+    def mask(self) -> Mask:
+        """MaSTr1325 values, at the size of the frame that was checked."""
+        return self.evidence.mask(self.size_wh)
+
+    @property
+    def suggested_heading_deg(self) -> float | None:
+        return nearest_clear(self.headings, self.rules)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "verdict": self.verdict,
+            "reasons": self.reasons,
+            "advice": [ADVICE[reason] for reason in self.reasons],
+            "obstacle_pixels": self.obstacle_pixels,
+            "threshold": self.rules.threshold,
+            "obstacles": [asdict(obstacle) for obstacle in self.obstacles],
+            "suggested_heading_deg": self.suggested_heading_deg,
+            "hint": self.hint,
+        }
+
+
+def nearest_clear(headings: list[Heading], rules: Rules) -> float | None:
+    chosen = rules.corridor.heading_deg if rules.corridor else 0
+    clear = [heading.heading_deg for heading in headings if heading.clear]
+    return min(clear, key=lambda degrees: abs(degrees - chosen), default=None)

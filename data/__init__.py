@@ -1,0 +1,1 @@
+"""Data set formats, splits, augmentation and the harbour simulator."""

@@ -1,0 +1,55 @@
+"""Seeded batches of augmented crops, drawn from weighted sets of samples."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from core.classes import Array, Rgb
+from data import augment
+from data.pasting import paste_object
+from data.targets import Sample
+from data.veils import add_veil
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    samples: Sequence[Sample]
+    share: float
+
+
+def draw_sample(sources: Sequence[Source], rng: Generator) -> Sample:
+    shares = np.array([source.share for source in sources])
+    samples = sources[rng.choice(len(sources), p=shares / shares.sum())].samples
+    return samples[rng.integers(len(samples))]
+
+
+def augmented_crop(
+    rgb: Rgb, target: Array, rng: Generator, *, cutouts: Sequence[Array]
+) -> tuple[Rgb, Array]:
+    rgb, target = augment.random_crop(rgb, target, rng)
+    if rng.random() < 0.35:
+        rgb = augment.add_wavelets(rgb, target, rng)
+    rgb = augment.jitter_colour(rgb, rng)
+    if rng.random() < 0.15:
+        rgb = augment.add_glitter(rgb, target, rng)
+    for _ in range(rng.choice([0, 2, 4], p=[0.35, 0.35, 0.3])):
+        paste_object(rgb, target, rng, cutouts=cutouts)
+    if rng.random() < 0.07:
+        rgb, target = add_veil(rgb, target, rng)
+    return augment.degrade(rgb, rng), target
+
+
+def draw_batch(
+    sources: Sequence[Source], rng: Generator, *, size: int, cutouts: Sequence[Array] = ()
+) -> tuple[Array, Array, Array]:
+    """Pictures, targets and pixel weights. Each decoded photo gives two crops."""
+    photos = [draw_sample(sources, rng).read() for _ in range(size // 2)]
+    crops = [augmented_crop(rgb, target, rng, cutouts=cutouts) for rgb, target in photos * 2]
+    return (
+        np.stack([rgb for rgb, _ in crops]),
+        np.stack([target for _, target in crops]),
+        np.stack([augment.pixel_weights(target) for _, target in crops]),
+    )

@@ -1,0 +1,64 @@
+"""Paste small boats, buoys, swimmers and masts on open water, where they are plainly visible."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from core.classes import Array, Rgb
+from core.photos import open_image
+from data.augment import log_uniform
+from data.simulator.shapes import random_sprite
+from data.targets import IS_OBSTACLE, IS_WATER
+
+MIN_CONTRAST = 17  # Grey levels. Fainter pastes teach a network to hold on every wavelet.
+
+
+def read_cutouts(folder: Path) -> list[Array]:
+    cutouts = []
+    for path in sorted(folder.glob("*.png")):
+        with open_image(path, name=str(path)) as image:
+            image.thumbnail((160, 160))
+            cutouts.append(np.asarray(image.convert("RGBA")))
+    return cutouts
+
+
+def paste_object(
+    rgb: Rgb, target: Array, rng: Generator, *, cutouts: Sequence[Array], size_px: float = 0
+) -> bool:
+    """Paste in place. `size_px` is the square root of the object's box; random when 0."""
+    rows, columns = np.nonzero(target[::4, ::4] == IS_WATER)
+    if not len(rows):
+        return False
+    is_photo = bool(cutouts) and rng.random() < 0.6
+    sprite = cutouts[rng.integers(len(cutouts))] if is_photo else random_sprite(rng)
+    size_px = size_px or (log_uniform(rng, 5, 16) if rng.random() < 0.7 else rng.uniform(16, 50))
+    scale = size_px / np.sqrt(sprite.shape[0] * sprite.shape[1])
+    width, height = (max(2, round(side * scale)) for side in sprite.shape[1::-1])
+    pick = rng.integers(len(rows))
+    bottom, left = int(rows[pick]) * 4 + 1, int(columns[pick]) * 4 - width // 2
+    if bottom < height or left < 0 or left + width > target.shape[1]:
+        return False
+    box = np.s_[bottom - height : bottom, left : left + width]
+    layer = sprite[:, :: rng.choice((-1, 1))].astype(np.float32)
+    layer[..., :3] *= layer[..., 3:] / 255
+    layer = cv2.resize(layer, (width, height), interpolation=cv2.INTER_AREA)
+    behind = rgb[box].astype(np.float32)
+    clarity = rng.uniform(0.45, 1)  # Haze between the camera and the object.
+    alpha = layer[..., 3:] / 255
+    light = log_uniform(rng, 0.45, 1.2)
+    pasted = (behind * (1 - alpha * clarity) + layer[..., :3] * light * clarity).clip(0, 255)
+    solid = alpha[..., 0] > 0.35
+    if solid.sum() < 6:
+        return False
+    around = rgb[max(0, bottom - height - 8) : bottom + 8, max(0, left - 12) : left + width + 12]
+    clutter = float(np.abs(np.diff(around[..., 1].astype(np.int16), axis=0)).mean())
+    if np.abs(pasted - behind).max(axis=2)[solid].mean() < max(MIN_CONTRAST, 4.5 * clutter):
+        return False
+    rgb[box] = pasted
+    region = target[box]
+    region[alpha[..., 0] > 0.05] |= IS_OBSTACLE
+    region[solid] = IS_OBSTACLE
+    return True

@@ -1,0 +1,1 @@
+"""A seeded harbour with true perspective, which also gives the true mask and depth."""

@@ -1,0 +1,23 @@
+"""The simulator as one more camera."""
+
+from collections.abc import Iterator
+
+from core.cameras import Shot, open_camera, wait_until
+from core.clock import now_s
+from core.sources import SourceKind, kind_of
+from data.simulator.render import Renderer
+from data.simulator.scene import welcome_scene
+
+FPS = 12
+
+
+def open_any_camera(source: str) -> Iterator[Shot]:
+    if kind_of(source) is not SourceKind.SIMULATOR:
+        yield from open_camera(source)
+        return
+    renderer = Renderer(welcome_scene(int(source.partition(":")[2] or 0)), width_px=960)
+    started_s = now_s()
+    while True:
+        moment_s = now_s()
+        yield Shot(renderer.render(moment_s - started_s).rgb)
+        wait_until(moment_s + 1 / FPS)

@@ -1,0 +1,1 @@
+"""Networks, training, export, scoring and the promotion gate."""

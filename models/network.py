@@ -1,0 +1,61 @@
+"""Our network: a pretrained mobile encoder, a light top-down decoder and a four-class head."""
+
+import timm
+from torch import Tensor, nn
+from torch.nn import functional
+
+from core.classes import CLASS_NAMES
+
+ENCODER = "mobilenetv4_conv_small"
+LAST_STAGE_BLOCKS = 3  # Of six. The rest cost a tenth of the time, for context we get elsewhere.
+
+
+class Network(nn.Module):
+    """Normalised pixels in, one logit map a class out. Sides are multiples of 32."""
+
+    # Pixels reach the network as (value - zero) * scale, which int8 export expresses exactly.
+    input_zero = 114
+    input_scale = 1 / 57.6
+    # None: any size, looked at twice. Otherwise the whole frame once, at this size.
+    fixed_side_px: int | None = None
+
+    def from_pixels(self, rgb_bhwc: Tensor) -> Tensor:
+        logits: Tensor = self((rgb_bhwc.permute(0, 3, 1, 2).float() - self.input_zero) * self.input_scale)
+        return logits
+
+
+def conv_block(inputs: int, outputs: int, kernel: int = 3) -> nn.Sequential:
+    return nn.Sequential(
+        nn.Conv2d(inputs, outputs, kernel, padding=kernel // 2, bias=False),
+        nn.BatchNorm2d(outputs),
+        nn.ReLU(inplace=True),
+    )
+
+
+class Lookout(Network):
+    """Logits at a quarter of the input's resolution."""
+
+    def __init__(self, *, pretrained: bool = False) -> None:
+        super().__init__()
+        backbone = timm.create_model(ENCODER, pretrained=pretrained)
+        stages = list(backbone.get_submodule("blocks").children())
+        stem = [backbone.get_submodule(name) for name in ("conv_stem", "bn1")]
+        last = nn.Sequential(*list(stages[3].children())[:LAST_STAGE_BLOCKS])
+        self.encoder = nn.ModuleList([nn.Sequential(*stem, stages[0]), *stages[1:3], last])
+        self.laterals = nn.ModuleList(
+            conv_block(*widths, 1) for widths in ((128, 64), (96, 64), (64, 48), (32, 16))
+        )
+        self.decoder = nn.ModuleList(
+            conv_block(*widths) for widths in ((64, 48), (48, 16), (16, 16))
+        )
+        self.head = nn.Conv2d(16, len(CLASS_NAMES), 1)
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        features = [pixels]
+        for stage in self.encoder:
+            features.append(stage(features[-1]))
+        top, *skips = (lateral(features.pop()) for lateral in self.laterals)
+        for block, skip in zip(self.decoder, skips, strict=True):
+            top = block(functional.interpolate(top, scale_factor=2.0) + skip)
+        logits: Tensor = self.head(top)
+        return logits
