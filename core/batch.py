@@ -5,18 +5,22 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from core.archives import free_name
 from core.checker import LaunchChecker
+from core.drawing import draw_overlay
 from core.errors import InputError
 from core.evidence import REFERENCE_PX
-from core.photos import NotAPhotoError, files_under, read_photo
+from core.photos import NotAPhotoError, encode_jpeg, files_under, read_photo
 from core.reasons import Reason
 from core.result import CheckResult
 from core.rules import Rules
+from core.storage import write_atomically
 from core.tracking import Tracker
 from core.video import read_video
 
 # In a folder, these are taken to be notes about the photos. Anything else gets a result or an error.
 SIDECARS = {".json", ".xmp", ".xml", ".txt", ".md", ".csv", ".aae", ".toml", ".srt", ".pdf", ".log"}
+OVERLAY_ENDING = "-overlay"
 
 
 @dataclass(frozen=True)
@@ -33,14 +37,31 @@ class Checked:
         when = {} if self.frame is None else {"frame": self.frame, "time_s": self.time_s}
         return {"path": str(self.path), **when, **self.result.to_json()}
 
+    def save_overlay(self, folder: Path) -> None:
+        """Under a name that is free, so that no photo or earlier overlay is replaced."""
+        assert self.result
+        frame = "" if self.frame is None else f"-{self.frame:06}"
+        path = free_name(folder / f"{self.path.stem}{frame}{OVERLAY_ENDING}.jpg")
+        write_atomically(path, encode_jpeg(draw_overlay(self.result, banner=True)))
 
-def check_paths(checker: LaunchChecker, paths: Iterable[Path], rules: Rules) -> Iterator[Checked]:
+
+def check_paths(
+    checker: LaunchChecker, paths: Iterable[Path], rules: Rules, *, skip: Path | None = None
+) -> Iterator[Checked]:
+    """Overlays that an earlier run left in the folder `skip` are not photos to check."""
+
+    def is_wanted(file: Path) -> bool:
+        is_overlay = (
+            skip and OVERLAY_ENDING in file.stem and file.parent.resolve() == skip.resolve()
+        )
+        return not is_overlay and file.suffix.lower() not in SIDECARS
+
     for path in paths:
         try:
             if not path.is_dir():
                 yield from check_file(checker, path, rules)
                 continue
-            files = [file for file in files_under(path) if file.suffix.lower() not in SIDECARS]
+            files = list(filter(is_wanted, files_under(path)))
         except OSError as error:
             yield Checked(path, error=f"{error.filename}: {error.strerror}")
             continue
@@ -66,7 +87,9 @@ def check_file(
         yield Checked(shown, error=str(error))
 
 
-def _check_video(checker: LaunchChecker, path: Path, rules: Rules, shown: Path) -> Iterator[Checked]:
+def _check_video(
+    checker: LaunchChecker, path: Path, rules: Rules, shown: Path
+) -> Iterator[Checked]:
     tracker = Tracker()
     for index, (time_s, rgb) in enumerate(read_video(path, name=str(shown))):
         result = checker.check_by(rgb, rules)

@@ -46,7 +46,9 @@ class LaunchChecker:
 
     def check_by(self, rgb: Rgb, rules: Rules) -> CheckResult:
         if not (isinstance(rgb, np.ndarray) and rgb.dtype == np.uint8 and rgb.shape[2:] == (3,)):
-            found = f"{rgb.dtype} {rgb.shape}" if isinstance(rgb, np.ndarray) else type(rgb).__name__
+            found = (
+                f"{rgb.dtype} {rgb.shape}" if isinstance(rgb, np.ndarray) else type(rgb).__name__
+            )
             raise InputError(f"a frame is an RGB uint8 array (height, width, 3), not {found}")
         if not rgb.size:
             raise InputError("the frame is empty")

@@ -60,5 +60,7 @@ class FlickerWatch:
             result.reasons in ([Reason.OBSTACLE], [Reason.WEAK_EVIDENCE])
             and result.obstacle_pixels <= FAINT_PIXELS
             and all(speck.confidence < FAINT_CONFIDENCE for speck in specks)
-            and not any(speck.touches(old, within=SAME_PLACE) for speck in specks for old in earlier)
+            and not any(
+                speck.touches(old, within=SAME_PLACE) for speck in specks for old in earlier
+            )
         )

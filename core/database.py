@@ -22,6 +22,11 @@ class Database:
                     f"BEGIN IMMEDIATE; {schema}; PRAGMA user_version = {version}; COMMIT;"
                 )
 
+    def verify(self) -> None:
+        with self.open() as db:
+            if (answer := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                raise InputError(f"{self.path}: damaged ({answer})")
+
     @contextmanager
     def open(self) -> Iterator[sqlite3.Connection]:
         """Commits on leaving, or rolls back after an error."""

@@ -4,7 +4,6 @@ import cv2
 import numpy as np
 
 from core.classes import OBSTACLE, SKY, UNKNOWN, WATER, Array, Mask, Rgb
-from core.evidence import DOUBT
 from core.geometry import Geometry
 from core.reasons import Verdict
 from core.result import CheckResult
@@ -56,12 +55,14 @@ def draw_overlay(result: CheckResult, *, banner: bool = False) -> Rgb:
     evidence, rules = result.evidence, result.rules
     picture = evidence.rgb.copy()
     height, width = evidence.shape_hw
-    found = cv2.compare(evidence.odds, np.full(1, DOUBT), cv2.CMP_GT)
+    found = cv2.compare(evidence.odds, np.zeros(1), cv2.CMP_GT)
     x, y, wide, tall = cv2.boundingRect(found)
     if wide:
         part = picture[y : y + tall, x : x + wide]
         red = np.hstack([np.eye(3) * 0.55, np.array(CLASS_COLOURS[OBSTACLE])[:, None] * 0.45])
-        part[:] = cv2.copyTo(cv2.transform(part, red), found[y : y + tall, x : x + wide], part.copy())
+        part[:] = cv2.copyTo(
+            cv2.transform(part, red), found[y : y + tall, x : x + wide], part.copy()
+        )
     for zone in rules.ignore:
         _draw_ignored(picture, zone)
     if window := rules.rectangle:

@@ -16,6 +16,7 @@ from core.home import Home
 from core.monitor import LIFETIME_S, Monitor
 from core.reading import Reading, Sighting
 from core.reasons import Reason
+from core.result import CheckResult
 from core.settings import Settings, SettingsStore
 from core.watch import Watch
 
@@ -32,8 +33,14 @@ class Engine:
     """`overrides` are settings given on the command line, in force until the next Apply."""
 
     def __init__(
-        self, home: Home, *, overrides: dict[str, Any] | None = None, opener: Opener = open_camera
+        self,
+        home: Home,
+        *,
+        overrides: dict[str, Any] | None = None,
+        opener: Opener = open_camera,
+        second_opinion: Callable[[CheckResult], bool] = lambda result: False,
     ) -> None:
+        self._objects = second_opinion
         self.home, self.opener, self.store = home, opener, SettingsStore(home)
         self._overrides = overrides or {}
         saved, self.revision = self.store.load()
@@ -174,6 +181,8 @@ class Engine:
             settings, watch = self.settings, self._watch
         started_s = now_s()
         result = self.checker.check_by(frame.rgb, settings)
+        if settings.second_opinion and not result.reasons and self._objects(result):
+            result = replace(result, reasons=[Reason.DEPTH_OBJECTS])
         step = watch.step(result, frame.arrived_s, size_wh=frame.size_wh)
         with self._lock:
             if watch is not self._watch or settings.source != source:

@@ -12,7 +12,7 @@ from core.photos import resize
 from core.rules import Window
 
 REFERENCE_PX = 960  # The longer side of every map here. Thresholds count pixels at this size.
-OVERVIEW_PX = 384
+OVERVIEW_PX = 320
 CELL_PX = 4
 STRIDE_PX = 32
 CONTEXT_PX = 16

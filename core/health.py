@@ -40,7 +40,9 @@ def unusable(evidence: Evidence, size_wh: tuple[int, int]) -> Reason | None:
         return Reason.BLOWN_OUT
     if brightest - darkest < FLAT_RANGE:
         return Reason.FLAT
-    near, far = (cv2.norm(grey[gap:], grey[:-gap], cv2.NORM_L1) / (len(grey) - gap) for gap in (2, 15))
+    near, far = (
+        cv2.norm(grey[gap:], grey[:-gap], cv2.NORM_L1) / (len(grey) - gap) for gap in (2, 15)
+    )
     if near > STATIC_RATIO * far and near / grey.shape[1] > 2.5 and _is_isotropic(grey):
         return Reason.STATIC
     return Reason.FOG if brightest - darkest < FOG_RANGE else None

@@ -18,7 +18,9 @@ class Home:
 
     @classmethod
     def locate(cls, root: Path | str | None = None) -> "Home":
-        chosen = root or os.environ.get("SAFELAUNCH_HOME") or platformdirs.user_data_dir("safelaunch")
+        chosen = (
+            root or os.environ.get("SAFELAUNCH_HOME") or platformdirs.user_data_dir("safelaunch")
+        )
         path = Path(chosen).expanduser().absolute()
         if path.exists() and not path.is_dir():
             raise InputError(f"{path}: the home folder is a file")
@@ -51,6 +53,10 @@ class Home:
     @property
     def job(self) -> Path:
         return self.root / "retraining"
+
+    @property
+    def flight(self) -> Path:
+        return self.root / "flight"
 
     def model_folder(self, name: str) -> Path:
         return SHIPPED_MODEL if name == SHIPPED else self.models / name

@@ -52,10 +52,10 @@ def _midnight(day: date) -> float:
 
 class Journal:
     def __init__(self, path: Path) -> None:
-        self._database = Database(path, schema=_SCHEMA, version=JOURNAL_FORMAT)
+        self.database = Database(path, schema=_SCHEMA, version=JOURNAL_FORMAT)
 
     def begin(self, period: Period, snapshot: tuple[bytes, bytes] | None) -> int:
-        with self._database.open() as db:
+        with self.database.open() as db:
             db.execute("INSERT OR IGNORE INTO setups (settings) VALUES (?)", [period.settings])
             (number,) = db.execute(
                 "INSERT INTO periods SELECT NULL, :started, :started, :verdict, :reasons, :live,"
@@ -68,7 +68,7 @@ class Journal:
 
     def extend(self, number: int, until: float) -> None:
         """Daily totals are kept as time passes, so they outlive the periods that the cap drops."""
-        with self._database.open() as db:
+        with self.database.open() as db:
             row = db.execute("SELECT * FROM periods WHERE id = ?", [number]).fetchone()
             start = row["ended"] if row else until
             while start < until:
@@ -88,7 +88,7 @@ class Journal:
         for table, key, step in (("snapshots", "period", 4), ("periods", "id", 1000)):
             oldest = f"SELECT {key} FROM {table} ORDER BY {key} LIMIT {step}"
             while True:
-                with self._database.open() as db:
+                with self.database.open() as db:
                     if db.execute(size).fetchone()[0] <= cap_bytes:
                         return
                     if not db.execute(f"DELETE FROM {table} WHERE {key} IN ({oldest})").rowcount:
@@ -99,19 +99,19 @@ class Journal:
     ) -> list[Period]:
         """Newest first."""
         span = (_midnight(first), _midnight(last + timedelta(days=1)))
-        with self._database.open() as db:
+        with self.database.open() as db:
             rows = db.execute(_PERIODS, [*span, json.dumps(list(verdicts)), limit])
             return [Period(*row) for row in rows]
 
     def snapshot(self, number: int) -> tuple[bytes, bytes] | None:
         """The frame as it was, and with its overlay."""
-        with self._database.open() as db:
+        with self.database.open() as db:
             row = db.execute("SELECT * FROM snapshots WHERE period = ?", [number]).fetchone()
             return (row["frame"], row["overlay"]) if row else None
 
     def availability(self, first: date, last: date, *, live: bool) -> list[tuple[str, str, float]]:
         """Day, verdict and seconds."""
-        with self._database.open() as db:
+        with self.database.open() as db:
             rows = db.execute(
                 "SELECT day, verdict, seconds FROM days WHERE day BETWEEN ? AND ? AND live = ?",
                 [first.isoformat(), last.isoformat(), live],

@@ -135,7 +135,9 @@ def _bodies(evidence: Evidence, geometry: Geometry) -> list[Body]:
         is_fragment = over_sky or np.ptp(columns) < 3 * CELL_PX < np.ptp(rows)
         (fragments if is_fragment else standing).append(body)
     for fragment in sorted(fragments, key=lambda body: -body.rows.max()):
-        if not any(_adopt(body, fragment) for body in sorted(standing, key=lambda b: -b.feet.max())):
+        if not any(
+            _adopt(body, fragment) for body in sorted(standing, key=lambda b: -b.feet.max())
+        ):
             standing.append(fragment)
     return standing
 

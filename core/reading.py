@@ -63,10 +63,14 @@ class Reading:
             return LIFETIME_S  # An "unsure" that rests on no frame is as good as the server.
         return max(0.0, LIFETIME_S - self.frame_age_s)
 
+    @property
+    def forecast(self) -> Forecast:
+        knows_the_way = set(self.reasons) <= _ABOUT_THE_WAY
+        return self.sighting.forecast if self.sighting and knows_the_way else Forecast()
+
     def to_json(self) -> dict[str, Any]:
         result = self.sighting.result if self.sighting else None
-        knows_the_way = self.sighting and set(self.reasons) <= _ABOUT_THE_WAY
-        forecast = self.sighting.forecast if self.sighting and knows_the_way else Forecast()
+        forecast = self.forecast
         return {
             "verdict": self.verdict,
             "reasons": list(self.reasons),

@@ -14,6 +14,7 @@ class Reason(StrEnum):
     OBSTACLE = auto()
     APPROACHING = auto()
     WEAK_EVIDENCE = auto()
+    DEPTH_OBJECTS = auto()
     # The picture.
     TOO_SMALL = auto()
     TOO_DARK = auto()
@@ -52,6 +53,7 @@ _UNSAFE = {
 }
 _UNSURE = {
     Reason.WEAK_EVIDENCE: "There may be something small in the way. Look at the marked spot.",
+    Reason.DEPTH_OBJECTS: "The depth model sees something in the way. Look for yourself.",
     Reason.TOO_SMALL: "The picture is too small to show a boat. Use a higher resolution.",
     Reason.TOO_DARK: "It is too dark to see a boat. Check the way yourself.",
     Reason.BLOWN_OUT: "The picture is overexposed. Check the way yourself, then the camera.",

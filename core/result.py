@@ -57,6 +57,12 @@ class CheckResult:
     def verdict(self) -> Verdict:
         return verdict_of(self.reasons)
 
+    @property
+    def is_seen_clearly(self) -> bool:
+        """Whether the picture is good enough to say where the camera points."""
+        harmless = {Reason.OBSTACLE, Reason.WEAK_EVIDENCE, Reason.HORIZON_MISMATCH, Reason.NO_SEA}
+        return set(self.reasons) <= harmless | {Reason.DEPTH_OBJECTS}
+
     @cached_property
     def mask(self) -> Mask:
         """MaSTr1325 values, at the size of the frame that was checked."""

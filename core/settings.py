@@ -47,6 +47,7 @@ class Settings(Rules):
 
     source: str = field(default=SIMULATOR, repr=False)  # It may hold a password.
     clear_spell_s: float = 2.0
+    second_opinion: bool = False
     journal_cap_mb: int = 500
     mqtt: Mqtt | None = None
     aim: Aim | None = None
@@ -58,7 +59,7 @@ class Settings(Rules):
 
     def public(self) -> dict[str, Any]:
         """What decides a verdict, fit to be shown or exported."""
-        shown = ("window", "corridor", "threshold", "ignore", "clear_spell_s")
+        shown = ("window", "corridor", "threshold", "ignore", "clear_spell_s", "second_opinion")
         return {key: value for key, value in _plain(self).items() if key in shown}
 
 

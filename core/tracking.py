@@ -177,4 +177,6 @@ def _arrival(track: Track, velocity: tuple[float, float], in_s: float) -> Arriva
     side = "ahead" if -away > 2 * abs(across) else "the left" if across > 0 else "the right"
     obstacle = track.obstacle
     is_long = (obstacle.right - obstacle.left) * (obstacle.range_m or 0) > 1.5
-    return Arrival("boat" if is_long or (obstacle.height_m or 0) > 2 else "object", side, float(in_s))
+    return Arrival(
+        "boat" if is_long or (obstacle.height_m or 0) > 2 else "object", side, float(in_s)
+    )

@@ -9,8 +9,6 @@ from core.reasons import Reason
 from core.result import CheckResult
 from core.tracking import Forecast, Tracker
 
-# With these, the picture is good enough to say where the camera points.
-_SEEN_CLEARLY = {Reason.OBSTACLE, Reason.WEAK_EVIDENCE, Reason.HORIZON_MISMATCH, Reason.NO_SEA}
 SIZE_NOTICE_S = 1.0
 
 
@@ -37,7 +35,7 @@ class Watch:
         self._size_wh = size_wh
         forecast = self._tracker.forecast(result, arrived_s)
         is_flicker = self._flicker.is_flicker(result)
-        is_seen = set(result.reasons) <= _SEEN_CLEARLY
+        is_seen = result.is_seen_clearly
         faults = {
             Reason.FROZEN: self._freeze.is_frozen(result, arrived_s) and is_seen,
             Reason.SIZE_CHANGED: arrived_s - self._resized_s < SIZE_NOTICE_S,

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.random import Generator
 
 from core.classes import Array, Rgb
-from data.targets import IS_ANYTHING, IS_OBSTACLE, IS_WATER
+from data.targets import IS_ANYTHING, IS_OBSTACLE, IS_SKY, IS_WATER
 
 CROP_WH = (256, 160)
 
@@ -19,10 +19,12 @@ def smooth_noise(rng: Generator, shape_hw: tuple[int, ...], cells_wh: tuple[int,
     return cv2.resize(coarse, (shape_hw[1], shape_hw[0]), interpolation=cv2.INTER_CUBIC)
 
 
-def random_crop(rgb: Rgb, target: Array, rng: Generator) -> tuple[Rgb, Array]:
+def random_crop(
+    rgb: Rgb, target: Array, rng: Generator, *, on_water: float = 0.7
+) -> tuple[Rgb, Array]:
     """A crop at the scale of one of the checker's two looks, or anywhere near them."""
     height, width = target.shape
-    frame_px = log_uniform(rng, 720, 1150) if rng.random() < 0.65 else log_uniform(rng, 300, 720)
+    frame_px = log_uniform(rng, 720, 1150) if rng.random() < 0.65 else log_uniform(rng, 280, 640)
     scale = frame_px / max(width, height)
     if scale < 0.8:
         size_wh = (round(width * scale), round(height * scale))
@@ -30,7 +32,7 @@ def random_crop(rgb: Rgb, target: Array, rng: Generator) -> tuple[Rgb, Array]:
         target = cv2.resize(target, size_wh, interpolation=cv2.INTER_NEAREST_EXACT)
         (width, height), scale = size_wh, 1.0
     centre = rng.uniform((0, 0), (width, height))
-    if rng.random() < 0.6:  # Launch windows lie on water.
+    if rng.random() < on_water:  # Launch windows lie on water.
         rows, columns = np.nonzero(target[::8, ::8] == IS_WATER)
         if len(rows):
             pick = int(len(rows) * rng.random() ** 1.5)
@@ -48,6 +50,22 @@ def random_crop(rgb: Rgb, target: Array, rng: Generator) -> tuple[Rgb, Array]:
     )
 
 
+def remove_shore(rgb: Rgb, target: Array, rng: Generator) -> tuple[Rgb, Array]:
+    """Sky straight on water. Nearly every training photo has land there, and a network learns
+    to see it whether it is there or not."""
+    sky_rows = int(np.argmin((target[:, ::8] & IS_SKY > 0).mean(axis=1) > 0.97))
+    water_rows = int(np.argmin((target[::-1, ::8] & IS_WATER > 0).mean(axis=1) > 0.9))
+    if min(sky_rows, water_rows) < len(target) / 6:
+        return rgb, target
+    rgb, target = (np.vstack([part[: sky_rows - 3], part[3 - water_rows :]]) for part in (rgb, target))
+    seam = np.s_[sky_rows - 11 : sky_rows + 5]
+    # Far water is often darker or paler than near water.
+    below = np.exp(-np.arange(water_rows - 3) / log_uniform(rng, 2, 25))[:, None, None]
+    rgb[sky_rows - 3 :] = (rgb[sky_rows - 3 :] * (1 + below * rng.uniform(-0.25, 0.2))).clip(0, 255)
+    rgb[seam] = cv2.GaussianBlur(rgb[seam], (1, 0), 0, sigmaY=log_uniform(rng, 0.4, 2))
+    return rgb, target
+
+
 def add_wavelets(rgb: Rgb, target: Array, rng: Generator) -> Rgb:
     """Ripples, wind streaks and wakes: texture that a soft training photo has lost."""
     height, width = target.shape
@@ -56,7 +74,7 @@ def add_wavelets(rgb: Rgb, target: Array, rng: Generator) -> Rgb:
     waves = smooth_noise(rng, target.shape, cells_wh)
     patches = (smooth_noise(rng, target.shape, (3, 9)) * 0.4 + 0.7).clip(0.1)
     troughs = (waves - rng.uniform(1.2, 2.2)).clip(0) * rng.uniform(0, 3)
-    gain = 1 - (waves + troughs) * patches * log_uniform(rng, 0.012, 0.07)
+    gain = 1 - (waves + troughs) * patches * log_uniform(rng, 0.012, 0.085)
     if rng.random() < 0.3:
         streaks = smooth_noise(rng, target.shape, (3, height // 4))
         gain += (np.abs(streaks) - 1.2).clip(0) * np.sign(streaks) * rng.uniform(0.04, 0.2)
@@ -64,12 +82,41 @@ def add_wavelets(rgb: Rgb, target: Array, rng: Generator) -> Rgb:
     return (rgb * gain[..., None]).clip(0, 255).astype(np.uint8)
 
 
+def add_wakes(rgb: Rgb, target: Array, rng: Generator) -> Rgb:
+    """Long, low lines: wakes, tide lines and slicks, which must not pass for a far shore."""
+    height, width = target.shape
+    x, y = np.arange(width, dtype="f"), np.arange(height, dtype="f")[:, None]
+    shade = np.zeros(target.shape, np.float32)
+    for _ in range(rng.integers(1, 4)):
+        path = (
+            rng.uniform(0, height)
+            + x * rng.normal(0, 0.03)
+            + smooth_noise(rng, (1, width), (9, 2)) * 0.6
+        )
+        thickness = log_uniform(rng, 0.6, 5)
+        across = (y - path) / thickness
+        reach = np.exp(-(((x - rng.uniform(0, width)) / log_uniform(rng, 30, 500)) ** 2))
+        broken = (smooth_noise(rng, target.shape, (width // 7, height // 2)) * 0.4 + 0.8).clip(0)
+        profile = np.exp(-(across**2)) - rng.uniform(0, 0.7) * np.exp(-((across - 2) ** 2))
+        shade += (
+            profile
+            * reach
+            * broken
+            * rng.choice((-1, -1, 1))
+            * rng.uniform(0.08, 0.35)
+            / thickness**0.4
+        )
+    return (rgb * (1 + shade * (target == IS_WATER))[..., None]).clip(0, 255).astype(np.uint8)
+
+
 def add_glitter(rgb: Rgb, target: Array, rng: Generator) -> Rgb:
     """Sun glitter: many sparks, which is what tells it from one white buoy."""
     height, width = target.shape
-    grain = rng.uniform(0.8, 2.0)
+    grain = log_uniform(rng, 0.8, 3.0)
     cells_wh = (int(width / grain / rng.uniform(1, 2.5)), int(height / grain))
-    density = smooth_noise(rng, target.shape, (3, 4)) * 0.35 + rng.uniform(-2.4, -1.1)
+    density = smooth_noise(rng, target.shape, (3, 4)) * 0.35 + rng.uniform(-2.7, -1.2)
+    # Sparks gather on the faces of waves.
+    density += smooth_noise(rng, target.shape, (width // 20, height // 5)) * rng.uniform(0, 0.55)
     sparks = (smooth_noise(rng, target.shape, cells_wh) + density) * rng.uniform(0.4, 1.6)
     alpha = (sparks.clip(0, 1) * (target == IS_WATER))[..., None]
     return (rgb * (1 - alpha) + alpha * rng.uniform(215, 255)).astype(np.uint8)
@@ -96,7 +143,7 @@ def degrade(rgb: Rgb, rng: Generator) -> Rgb:
     if optics < 0.15:
         rgb = cv2.GaussianBlur(rgb, (0, 0), rng.uniform(0.4, 1.1))
     elif optics < 0.5:
-        amount = rng.uniform(0.3, 1.5)
+        amount = rng.uniform(0.3, 2.0)
         rgb = cv2.addWeighted(rgb, 1 + amount, cv2.GaussianBlur(rgb, (0, 0), 1.2), -amount, 0)
     if rng.random() < 0.35:
         noise = rng.standard_normal((*rgb.shape[:2], 1), np.float32) * log_uniform(rng, 0.7, 5)

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from core.classes import Array, Rgb
 from data import augment
-from data.pasting import paste_object
+from data.pasting import paste_line, paste_object
 from data.targets import Sample
 from data.veils import add_veil
 
@@ -29,14 +29,20 @@ def draw_sample(sources: Sequence[Source], rng: Generator) -> Sample:
 def augmented_crop(
     rgb: Rgb, target: Array, rng: Generator, *, cutouts: Sequence[Array]
 ) -> tuple[Rgb, Array]:
-    rgb, target = augment.random_crop(rgb, target, rng)
-    if rng.random() < 0.35:
-        rgb = augment.add_wavelets(rgb, target, rng)
-    rgb = augment.jitter_colour(rgb, rng)
     if rng.random() < 0.15:
+        rgb, target = augment.remove_shore(rgb, target, rng)
+    rgb, target = augment.random_crop(rgb, target, rng)
+    if rng.random() < 0.4:
+        rgb = augment.add_wavelets(rgb, target, rng)
+    if rng.random() < 0.25:
+        rgb = augment.add_wakes(rgb, target, rng)
+    rgb = augment.jitter_colour(rgb, rng)
+    if rng.random() < 0.2:
         rgb = augment.add_glitter(rgb, target, rng)
     for _ in range(rng.choice([0, 2, 4], p=[0.35, 0.35, 0.3])):
         paste_object(rgb, target, rng, cutouts=cutouts)
+    if rng.random() < 0.06:
+        paste_line(rgb, target, rng)
     if rng.random() < 0.07:
         rgb, target = add_veil(rgb, target, rng)
     return augment.degrade(rgb, rng), target

@@ -109,7 +109,9 @@ def cases_from_mask(image: Path, mask: Mask, rng: Generator, *, each: int = 3) -
             continue
         # A sliver of something large says more about the label's edge than about the model.
         whole = (inside[1:-1, 1:-1] == OBSTACLE).sum() == (inside == OBSTACLE).sum()
-        is_fair = whole or (case.object_size or 0) > 0.04 if case.blocked else (inside == WATER).all()
+        is_fair = (
+            whole or (case.object_size or 0) > 0.04 if case.blocked else (inside == WATER).all()
+        )
         if is_fair and len(found[case.blocked]) < each:
             found[case.blocked].append(case)
     return found[False] + found[True]

@@ -19,7 +19,9 @@ def training_sources(root: Path, *, scratch: Path) -> list[Source]:
     sources = []
     for name, share in SHARES.items():
         samples = [
-            Sample(pair.photo, pair.mask, "full" if name in FAT_PX else "water", FAT_PX.get(name, 0))
+            Sample(
+                pair.photo, pair.mask, "full" if name in FAT_PX else "water", FAT_PX.get(name, 0)
+            )
             for pair in find_pairs(root / "train" / name)
             if not is_validation(pair.photo)
         ]

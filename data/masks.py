@@ -25,7 +25,7 @@ def read_mask(source: Path | bytes, *, name: str | None = None) -> Mask:
         # An optimiser may turn an RGB mask into a palette in any order, so pure colours win.
         if painted is not None:
             return painted
-        if indices is None or _is_grey(colours) and colours.max() in (1, 2, 4):
+        if indices is None or (_is_grey(colours) and colours.max() in (1, 2, 4)):
             if not _is_grey(colours):
                 raise InputError(f"{name}: has colours other than red, green and blue")
             indices = colours[..., 0]
@@ -48,10 +48,10 @@ def _from_colours(colours: Array) -> Mask | None:
     """None unless the picture is plainly red, green and blue. Blended edges become unknown."""
     mask = np.full(colours.shape[:2], UNKNOWN, np.uint8)
     for channel, value in enumerate((OBSTACLE, WATER, SKY)):
-        low, high = np.zeros(3), np.full(3, 90)
+        low, high = np.zeros(3), np.full(3, 90.0)
         low[channel], high[channel] = 165, 255
         mask[cv2.inRange(colours, low, high) > 0] = value
-    unpainted = cv2.inRange(colours, np.zeros(3), np.full(3, 20)) > 0
+    unpainted = cv2.inRange(colours, np.zeros(3), np.full(3, 20.0)) > 0
     blended = (mask == UNKNOWN) & ~unpainted
     return mask if (mask != UNKNOWN).any() and blended.mean() < 0.05 else None
 

@@ -11,7 +11,7 @@ from core.classes import Array, Rgb
 from core.photos import open_image
 from data.augment import log_uniform
 from data.simulator.shapes import random_sprite
-from data.targets import IS_OBSTACLE, IS_WATER
+from data.targets import IS_OBSTACLE, IS_SKY, IS_WATER
 
 MIN_CONTRAST = 17  # Grey levels. Fainter pastes teach a network to hold on every wavelet.
 
@@ -62,3 +62,17 @@ def paste_object(
     region[alpha[..., 0] > 0.05] |= IS_OBSTACLE
     region[solid] = IS_OBSTACLE
     return True
+
+
+def paste_line(rgb: Rgb, target: Array, rng: Generator) -> None:
+    """A wire across the sky, or a mast that leans into it, in place."""
+    height, width = target.shape
+    ends = rng.uniform(0, 1, 2)
+    is_wire = rng.random() < 0.5
+    points = np.column_stack([(0, 1), ends] if is_wire else [ends, (rng.uniform(0, 0.5), 1)])
+    line = np.zeros((2 * height, 2 * width), np.uint8)
+    corners = (points * line.shape[::-1]).astype(np.int32)
+    cv2.polylines(line, [corners], False, (255,), int(rng.integers(2, 8)))
+    alpha = cv2.resize(line, (width, height)) / 255 * (target == IS_SKY)
+    rgb[:] = rgb * (1 - alpha[..., None] * rng.uniform(0.4, 0.85))
+    target[cv2.dilate(alpha, np.ones((2, 2))) > 0.4] = IS_OBSTACLE

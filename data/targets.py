@@ -54,4 +54,8 @@ def _forgive_fat_edges(rgb: Rgb, target: Array, fat_px: int) -> None:
     is_thin = cv2.morphologyEx(obstacle, cv2.MORPH_TOPHAT, np.ones((21, 21))) > 0
     grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
     is_blank = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((7, 7))) < 14
-    target[(obstacle > 0) & (is_rim | is_thin & is_blank)] = IS_OBSTACLE | IS_WATER | IS_SKY
+    # A bare horizon is often labelled as a long, low strip of land.
+    low = cv2.morphologyEx(obstacle, cv2.MORPH_TOPHAT, np.ones((2 * fat_px + 4, 1)))
+    is_strip = cv2.morphologyEx(low, cv2.MORPH_OPEN, np.ones((1, 41))) > 0
+    is_forgiven = (obstacle > 0) & (is_rim | is_strip | is_thin & is_blank)
+    target[is_forgiven] = IS_OBSTACLE | IS_WATER | IS_SKY

@@ -1,18 +1,43 @@
 """Validation windows cut from the training folders, for choosing checkpoints and thresholds."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.random import Generator
 
+from core.classes import Array, Mask, Rgb
 from core.photos import encode_jpeg, encode_png, resize
 from core.storage import write_atomically
 from data import augment
-from data.cases import COLUMNS, cases_from_mask
+from data.cases import COLUMNS, Case, cases_from_mask
 from data.corpus import validation_pairs
 from data.masks import resize_mask
 from data.pasting import paste_object, read_cutouts
 from data.targets import target_of
+
+
+def pasted_cases(
+    rgb: Rgb,
+    mask: Mask,
+    cases: Sequence[Case],
+    rng: Generator,
+    *,
+    sizes_px: tuple[float, float],
+    cutouts: Sequence[Array] = (),
+) -> list[Case]:
+    """For each clear case, a blocked one: the photo saved beside it, with an object in the window."""
+    blocked = []
+    for index, case in enumerate(case for case in cases if not case.blocked):
+        changed, area = rgb.copy(), case.window.slices(mask.shape)
+        size_px = rng.uniform(*sizes_px)
+        if paste_object(
+            changed[area], target_of(mask[area]), rng, cutouts=cutouts, size_px=size_px
+        ):
+            image = case.image.with_name(f"{case.image.stem}-pasted-{index}.jpg")
+            write_atomically(image, encode_jpeg(changed, quality=90))
+            blocked.append(Case(image, case.window, True, size_px / mask.shape[1]))
+    return blocked
 
 
 def write_validation_set(root: Path, folder: Path) -> Path:
@@ -28,15 +53,8 @@ def write_validation_set(root: Path, folder: Path) -> Path:
         write_atomically(photo, encode_jpeg(rgb, quality=95))
         write_atomically(folder / f"{pair.photo.stem}m.png", encode_png(mask))
         cases = cases_from_mask(photo, mask, rng)
-        for index, case in enumerate([case for case in cases if not case.blocked]):
-            changed = augment.jitter_colour(rgb, rng)
-            area = case.window.slices(mask.shape)
-            target = target_of(mask[area])
-            size_px = rng.uniform(6, 14)
-            if paste_object(changed[area], target, rng, cutouts=cutouts, size_px=size_px):
-                pasted = folder / f"{pair.photo.stem}-pasted-{index}.jpg"
-                write_atomically(pasted, encode_jpeg(changed, quality=90))
-                cases.append(replace(case, image=pasted, blocked=True, object_size=size_px / 960))
+        lit = augment.jitter_colour(rgb, rng)
+        cases += pasted_cases(lit, mask, cases, rng, sizes_px=(6, 14), cutouts=cutouts)
         lines += [
             f"{c.image.name},{c.window},{'blocked' if c.blocked else 'clear'},{c.object_size or ''}"
             for c in cases

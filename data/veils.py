@@ -16,7 +16,7 @@ def add_veil(rgb: Rgb, target: Array, rng: Generator) -> tuple[Rgb, Array]:
     alpha = np.zeros((height, width), np.float32)
     cover = cv2.GaussianBlur(rgb, (0, 0), rng.uniform(4, 12)).astype(np.float32)
     for _ in range(rng.integers(1, 9) if kind == "drops" else 1):
-        radius = log_uniform(rng, 10, 45) if kind == "drops" else rng.uniform(30, 110)
+        radius = log_uniform(rng, 10, 45) if kind == "drops" else rng.uniform(30, 140)
         centre = (int(rng.integers(width)), int(rng.integers(height)))
         axes = (int(radius), int(radius * rng.uniform(0.7, 1.3)))
         cv2.ellipse(alpha, centre, axes, 0, 0, 360, (1,), -1)

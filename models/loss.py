@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from data.targets import IS_OBSTACLE, IS_WATER
+from data.targets import IS_OBSTACLE, IS_SKY, IS_WATER
 
 WORST_BLOBS = 3
 BLOB_WEIGHT = 0.05
@@ -21,11 +21,18 @@ def window_loss(logits: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
     allowed = (targets[:, None] & bits[:, None, None]) > 0
     surprise = -((chances * allowed).sum(dim=1) + 1e-6).log()
 
-    not_water = (targets != IS_WATER).float()[:, None]
-    near_something = functional.max_pool2d(functional.max_pool2d(not_water, 2), 5, 1, 2)
-    on_open_water = functional.max_pool2d(surprise[:, None], 2) * (1 - near_something)
-    blobs = functional.max_pool2d(on_open_water, 5).flatten(1).topk(WORST_BLOBS).values
+    is_open = (targets == IS_WATER) | (targets == IS_SKY)
+    not_clear = -(chances[:, 1] + chances[:, 2] + 1e-6).log()
+    # Sky for water is a false blob too, but not along the horizon, where they meet.
+    blobs = _worst_blobs(surprise, targets == IS_WATER) + _worst_blobs(not_clear, is_open)
 
     small = (targets == IS_OBSTACLE) & (weights > 2)
     to_find = (surprise * small).sum() / (small.sum() + 50)
-    return (surprise * weights).mean() + BLOB_WEIGHT * blobs.mean() + FIND_WEIGHT * to_find
+    return (surprise * weights).mean() + BLOB_WEIGHT * blobs / 2 + FIND_WEIGHT * to_find
+
+
+def _worst_blobs(surprise: Tensor, area: Tensor) -> Tensor:
+    """The mean of each crop's worst spots, well inside `area`."""
+    near_edge = functional.max_pool2d(functional.max_pool2d((~area).float()[:, None], 2), 5, 1, 2)
+    inside = functional.max_pool2d(surprise[:, None], 2) * (1 - near_edge)
+    return functional.max_pool2d(inside, 5).flatten(1).topk(WORST_BLOBS).values.mean()

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from core.checker import LaunchChecker
-from core.classes import CLASS_NAMES, OBSTACLE, SKY, UNKNOWN, WATER, Array
+from core.classes import CLASS_NAMES, OBSTACLE, SKY, UNKNOWN, WATER, Array, Rgb
+from core.drawing import contact_sheet, draw_overlay, write
 from core.evidence import REFERENCE_PX
 from core.photos import read_photo
 from core.reasons import Reason
@@ -134,3 +135,14 @@ def score(
         predicted = checker.check(rgb, WHOLE_FRAME).mask
         scores.confusion += np.bincount((truth * 5 + predicted).ravel(), minlength=25).reshape(5, 5)
     return scores
+
+
+def draw_worst(checker: LaunchChecker, scores: Scores, *, threshold: int) -> Rgb:
+    pictures = []
+    for outcome in scores.worst(12):
+        case = outcome.case
+        rgb = read_photo(case.image, side_px=2 * REFERENCE_PX)
+        picture = draw_overlay(checker.check(rgb, case.window, threshold=threshold), banner=True)
+        write(picture, f"{'MISS' if case.blocked else 'FALSE HOLD'}  {case.image.name}", (8, 56))
+        pictures.append(picture)
+    return contact_sheet(pictures)

@@ -15,7 +15,7 @@ from data.simulator.scene import random_scene
 FIRST_TRAINING_SEED = 1_000_000
 
 
-def random_view(seed: int) -> View:
+def random_view(seed: int, *, width_px: int = 960) -> View:
     rng = np.random.default_rng([seed, 4])
     camera = Pinhole(
         height_m=rng.uniform(2, 8),
@@ -23,13 +23,13 @@ def random_view(seed: int) -> View:
         horizon=rng.uniform(0.25, 0.55),
         aspect=9 / 16,
     )
-    return Renderer(random_scene(seed), camera, width_px=960).render()
+    return Renderer(random_scene(seed), camera, width_px=width_px).render()
 
 
-def write_frames(folder: Path, *, count: int) -> list[Pair]:
+def write_frames(folder: Path, *, count: int, first_seed: int = FIRST_TRAINING_SEED) -> list[Pair]:
     """Frames that are already there are kept."""
     pairs = []
-    for seed in range(FIRST_TRAINING_SEED, FIRST_TRAINING_SEED + count):
+    for seed in range(first_seed, first_seed + count):
         pair = Pair(folder / f"{seed}.jpg", folder / f"{seed}m.png")
         if not pair.mask.exists():
             view = random_view(seed)

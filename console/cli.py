@@ -1,0 +1,37 @@
+"""The `safelaunch` command."""
+
+import os
+import sys
+import traceback
+
+import typer
+
+from console.commands import check, fly, label, serve, train, upkeep
+from core.errors import InputError
+
+ERROR = 2
+
+app = typer.Typer(
+    help="Is the way clear for the drone? Start with `safelaunch console`.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,  # They print local variables, such as a camera's password.
+)
+for group in (check, serve, train, fly, upkeep):
+    app.add_typer(group.commands)
+app.add_typer(label.commands, name="label")
+
+
+def main() -> None:
+    # Small arrays on a small computer: thread pools cost more than they give.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+    try:
+        app()
+    except (InputError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(ERROR)
+    except Exception:  # Python's own status for a crash is 1, which here means "unsafe".
+        traceback.print_exc()
+        sys.exit(ERROR)

@@ -1,0 +1,124 @@
+"""`check` and `evaluate`."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from console.commands import options
+from core.reasons import ADVICE, Verdict
+
+if TYPE_CHECKING:
+    from core.batch import Checked
+
+commands = typer.Typer()
+
+# The first that applies is the exit status.
+_STATUS = {None: 2, Verdict.UNSAFE: 1, Verdict.UNSURE: 3, Verdict.SAFE: 0}
+_COLOURS = {Verdict.SAFE: "green", Verdict.UNSAFE: "red", Verdict.UNSURE: "yellow"}
+
+
+@commands.command()
+def check(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...")],
+    window: options.WindowOption = None,
+    threshold: options.ThresholdOption = None,
+    as_json: options.JsonOption = False,
+    overlay: Annotated[Path | None, typer.Option(metavar="DIR", help="Save overlays here.")] = None,
+    camera_height: options.HeightOption = None,
+    fov: options.FovOption = None,
+    horizon: options.HorizonOption = None,
+    roll: options.RollOption = None,
+    corridor: options.CorridorOption = None,
+    heading: options.HeadingOption = None,
+    model: options.ModelOption = None,
+    home: options.HomeOption = None,
+) -> None:
+    """Check photos, folders and videos. Exit 0 all safe, 1 unsafe, 3 unsure, 2 error."""
+    from core.batch import check_paths
+    from core.checker import LaunchChecker
+    from core.home import Home
+    from core.settings import SettingsStore
+
+    site = Home.locate(home)
+    saved, _ = SettingsStore(site).load()
+    overrides = options.rule_overrides(
+        saved.corridor,
+        window=window,
+        threshold=threshold,
+        corridor=corridor,
+        camera_height_m=camera_height,
+        fov_deg=fov,
+        horizon=horizon,
+        roll_deg=roll,
+        heading_deg=heading,
+    )
+    checker = LaunchChecker(model or site.model_in_use())
+    seen: set[Verdict | None] = set()
+    hints: set[str] = set()
+    for checked in check_paths(checker, paths, replace(saved, **overrides), skip=overlay):
+        seen.add(checked.result.verdict if checked.result else None)
+        if as_json:
+            typer.echo(json.dumps(checked.to_json()))
+        if not checked.result:
+            typer.echo(f"error: {printable(checked.error)}", err=True)
+            continue
+        if not as_json:
+            _print(checked)
+        if (hint := checked.result.hint) and hint not in hints:
+            hints.add(hint)
+            typer.echo(f"hint: {hint}", err=True)
+        if overlay:
+            checked.save_overlay(overlay)
+    raise typer.Exit(next(status for verdict, status in _STATUS.items() if verdict in seen))
+
+
+def printable(text: object) -> str:
+    """A file's name must not steer the terminal."""
+    return "".join(c if c.isprintable() else "?" for c in str(text))
+
+
+def _print(checked: "Checked") -> None:
+    result = checked.result
+    assert result
+    parts = [typer.style(f"{result.verdict:6}", _COLOURS[result.verdict]), printable(checked.path)]
+    if checked.frame is not None:
+        parts.append(f"at {checked.time_s:.2f} s")
+    ranges = [o.range_m for o in result.obstacles if o.blocking and o.range_m is not None]
+    if result.obstacle_pixels:
+        parts.append(
+            f"{result.obstacle_pixels} px" + (f" at {min(ranges):.0f} m" if ranges else "")
+        )
+    typer.echo("  ".join([*parts, *(ADVICE[reason] for reason in result.reasons)]))
+
+
+@commands.command()
+def evaluate(
+    path: Annotated[Path, typer.Argument(help="A cases file, or a folder of photos and masks.")],
+    threshold: options.ThresholdOption = None,
+    worst: Annotated[
+        Path, typer.Option(metavar="FILE", help="The picture of the worst cases.")
+    ] = Path("worst-cases.jpg"),
+    as_json: options.JsonOption = False,
+    model: options.ModelOption = None,
+    home: options.HomeOption = None,
+) -> None:
+    """Score a model: misses, small misses, false holds and IoU."""
+    from core.checker import LaunchChecker
+    from core.home import Home
+    from core.photos import encode_jpeg
+    from core.storage import write_atomically
+    from models.scoring import draw_worst, load_test_set, score
+
+    checker = LaunchChecker(model or Home.locate(home).model_in_use())
+    scores = score(checker, *load_test_set(path), threshold=threshold or 0)
+    if as_json:
+        typer.echo(json.dumps(scores.to_json()))
+    else:
+        for name, value in (scores.rates | scores.pixel_scores).items():
+            typer.echo(f"{name.replace('_', ' '):15} {value}")
+    if scores.worst(1):
+        write_atomically(worst, encode_jpeg(draw_worst(checker, scores, threshold=threshold or 0)))
+        typer.echo(f"The worst cases are in {worst}", err=True)

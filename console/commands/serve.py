@@ -1,0 +1,59 @@
+"""`console`."""
+
+from typing import Annotated
+
+import typer
+
+from console.commands import options
+
+commands = typer.Typer()
+
+
+@commands.command()
+def console(
+    source: Annotated[
+        str | None,
+        typer.Option(
+            help="A USB camera's number, an rtsp:// or http:// address, picamera, a video, "
+            "a folder, or simulator."
+        ),
+    ] = None,
+    port: Annotated[int, typer.Option(min=1, max=65535)] = 8501,
+    host: Annotated[
+        str, typer.Option(help="Any but a loopback address needs a token.")
+    ] = "127.0.0.1",
+    allow_host: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Another name for this computer.")
+    ] = None,
+    window: options.WindowOption = None,
+    threshold: options.ThresholdOption = None,
+    camera_height: options.HeightOption = None,
+    fov: options.FovOption = None,
+    horizon: options.HorizonOption = None,
+    roll: options.RollOption = None,
+    corridor: options.CorridorOption = None,
+    heading: options.HeadingOption = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open one.")] = False,
+    home: options.HomeOption = None,
+) -> None:
+    """Serve the operator's pages and the launcher's API."""
+    from console.server import serve
+    from core.home import Home
+    from core.settings import SettingsStore
+    from core.sources import normalised
+
+    site = Home.locate(home)
+    overrides = options.rule_overrides(
+        SettingsStore(site).load()[0].corridor,
+        window=window,
+        threshold=threshold,
+        corridor=corridor,
+        camera_height_m=camera_height,
+        fov_deg=fov,
+        horizon=horizon,
+        roll_deg=roll,
+        heading_deg=heading,
+    )
+    if source is not None:
+        overrides["source"] = normalised(source)
+    serve(site, overrides, host=host, port=port, names=allow_host or [], browse=not no_browser)

@@ -1,0 +1,166 @@
+"""`retrain`, `train`, `compare` and `models`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from console.commands import options
+from console.commands.terminal import prepare_to_train, progress_bars, table
+from core.errors import InputError
+
+commands = typer.Typer()
+models = typer.Typer(help="List, swap and carry model versions.", no_args_is_help=True)
+commands.add_typer(models, name="models")
+
+NETWORKS = "lookout (ours), thesis-a to thesis-f, unet or segnet."
+Minutes = Annotated[float, typer.Option(min=0.01, metavar="M")]
+Steps = Annotated[int | None, typer.Option(min=1, help="End here if sooner, for a repeatable run.")]
+Out = Annotated[Path, typer.Option(metavar="DIR", help="Run it again to carry on from here.")]
+
+
+def _known(architecture: str) -> str:
+    from models.registry import ARCHITECTURES
+
+    name = architecture if len(architecture) > 1 else f"thesis-{architecture}"
+    if name not in ARCHITECTURES:
+        raise InputError(f"there is no architecture {architecture!r}; choose {NETWORKS}")
+    return name
+
+
+@commands.command()
+def retrain(
+    minutes: Minutes = 10,
+    data: Annotated[
+        list[Path] | None, typer.Option(metavar="DIR", help="More labelled photos.")
+    ] = None,
+    architecture: Annotated[str, typer.Option(help=NETWORKS)] = "lookout",
+    steps: Steps = None,
+    seed: options.SeedOption = 0,
+    home: options.HomeOption = None,
+) -> None:
+    """Fine-tune on the approved labels, behind the gate. Exit 0 promoted, 1 refused, 2 error."""
+    prepare_to_train()
+    from console import retraining
+    from core.home import Home
+
+    request = retraining.Request(minutes, data or (), _known(architecture), seed, steps)
+    with progress_bars() as report:
+        status = retraining.retrain(Home.locate(home), request, report)
+    typer.echo(status.message)
+    raise typer.Exit({"promoted": 0, "refused": 1}.get(status.state, 2))
+
+
+@commands.command()
+def train(
+    data: Annotated[Path, typer.Argument(help="The public data: see docs/model-card.md.")],
+    out: Out,
+    minutes: Minutes = 100,
+    start: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A model to start from.")
+    ] = None,
+    steps: Steps = None,
+    seed: options.SeedOption = 0,
+) -> None:
+    """Train the base model on the public data, and score it on windows held out from that."""
+    prepare_to_train()
+    from core.checker import LaunchChecker
+    from data.cases import read_cases
+    from data.corpus import training_sources
+    from data.pasting import read_cutouts
+    from data.validation import write_validation_set
+    from models.candidates import Training
+    from models.scoring import score
+    from models.training import Budget
+
+    budget, scratch = Budget(steps or float("inf"), minutes), out / "scratch"
+    with progress_bars() as report:
+        training = Training(
+            scratch, budget, seed, lambda done: report("Training", done.share_of(budget))
+        )
+        sources = training_sources(data, scratch=scratch)
+        training.base_model(sources, read_cutouts(data / "train/cutouts"), out, start=start)
+    cases = read_cases(write_validation_set(data, scratch / "validation"))
+    for name, rate in score(LaunchChecker(out), cases).rates.items():
+        typer.echo(f"validation {name.replace('_', ' ')}: {rate}")
+
+
+@commands.command()
+def compare(
+    data: Annotated[
+        Path, typer.Argument(help="Labelled photos to train the published networks on.")
+    ],
+    test: Annotated[Path, typer.Argument(help="A cases file or a labelled folder.")],
+    out: Out,
+    minutes: Minutes = 30,
+    architecture: Annotated[list[str] | None, typer.Option(help=f"Only these: {NETWORKS}")] = None,
+) -> None:
+    """Train each published network for some minutes, and compare it with ours."""
+    prepare_to_train()
+    from core.storage import write_atomically
+    from data.pairs import find_pairs
+    from models.comparison import compare_networks, plot
+    from models.registry import ARCHITECTURES
+
+    names = [_known(name) for name in architecture or ARCHITECTURES]
+    with progress_bars() as report:
+        rows = list(
+            compare_networks(names, find_pairs(data), test, out=out, minutes=minutes, report=report)
+        )
+    text = f"{table(rows)}\n\nEach published network trained for {minutes:g} minutes.\n"
+    write_atomically(out / "comparison.md", text.encode())
+    write_atomically(out / "comparison.html", plot(rows).to_html().encode())
+    typer.echo(f"{text}The plot is {out / 'comparison.html'}")
+
+
+@models.command("list")
+def list_(home: options.HomeOption = None) -> None:
+    """Every version, with its data and its scores on held-out photos."""
+    from core.home import Home
+    from models.registry import Registry
+
+    typer.echo(table(Registry(Home.locate(home)).summary()))
+
+
+@models.command()
+def use(
+    version: str,
+    force: Annotated[bool, typer.Option("--force", help="Even if the gate refused it.")] = False,
+    home: options.HomeOption = None,
+) -> None:
+    """Put a version to use, or roll back to one. A running console follows."""
+    from core.home import Home
+    from models.registry import Registry
+
+    Registry(Home.locate(home)).use(version, force=force)
+    typer.echo(f"{version} is in use.")
+
+
+@models.command()
+def export(
+    file: Path,
+    version: Annotated[str | None, typer.Option(help="Default: the one in use.")] = None,
+    home: options.HomeOption = None,
+) -> None:
+    """Write a bundle, to carry a model to another computer."""
+    from core.home import Home
+    from core.storage import write_atomically
+    from models.registry import Registry
+
+    if file.exists():
+        raise InputError(f"{file} is there already; choose another name")
+    registry = Registry(Home.locate(home))
+    write_atomically(file, registry.bundle(version or registry.in_use()))
+    typer.echo(f"Wrote {file}")
+
+
+@models.command("import")
+def import_(file: Path, home: options.HomeOption = None) -> None:
+    """Add the model in a bundle, and put it to use if it passed its gate."""
+    from core.home import Home
+    from models.registry import Registry
+
+    registry = Registry(Home.locate(home))
+    version = registry.add_bundle(file)
+    registry.use(version.name)
+    typer.echo(f"{version.name} is in use.")

@@ -1,0 +1,108 @@
+"""Checks of an installation. Each says what it found, or raises what is wrong."""
+
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.capture import first_frame
+from core.checker import LaunchChecker
+from core.errors import InputError
+from core.home import Home
+from core.journal import Journal
+from core.settings import Settings, SettingsStore
+from core.sources import shown
+from core.timing import median_ms
+from data.simulator.camera import open_any_camera
+from labeling.store import LabelStore
+
+SLOWEST_MS = 400  # A verdict lives 1 s, and must be replaced before it expires.
+MIN_FREE_MB = 200
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    text: str
+    remedy: str | None = None  # None when all is well.
+
+
+def _settings(home: Home) -> Settings:
+    return SettingsStore(home).load()[0]
+
+
+def check_settings(home: Home) -> str:
+    _settings(home)
+    return str(home.settings) if home.settings.exists() else "the defaults"
+
+
+def check_model(home: Home) -> str:
+    return f"{LaunchChecker(home.model_in_use()).segmenter.version} passed its known-answer check"
+
+
+def check_speed(home: Home) -> str:
+    checker, frame = LaunchChecker(home.model_in_use()), np.zeros((1080, 1920, 3), np.uint8)
+    took_ms = median_ms(checker.check_by, frame, _settings(home), seconds=0.3)
+    if took_ms > SLOWEST_MS:
+        raise InputError(f"a 1080p check takes {took_ms:.0f} ms, and may take {SLOWEST_MS}")
+    return f"a 1080p check takes {took_ms:.0f} ms"
+
+
+def check_camera(home: Home) -> str:
+    source = _settings(home).source
+    frame = first_frame(source, open_any_camera)
+    kind = "live" if frame.live else "not a live camera, so it never clears a launch"
+    return f"{shown(source)}, {frame.size_wh[0]}x{frame.size_wh[1]}, {kind}"
+
+
+def check_disk(home: Home) -> str:
+    home.root.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryFile(dir=home.root):
+        free_mb = shutil.disk_usage(home.root).free / 1e6
+    if free_mb < MIN_FREE_MB:
+        raise InputError(f"only {free_mb:.0f} MB is free in {home.root}")
+    return f"{free_mb / 1000:.1f} GB is free in {home.root}"
+
+
+def check_databases(home: Home) -> str:
+    for store in (Journal(home.journal), LabelStore(home)):
+        store.database.verify()
+    return "the journal and the labels are whole"
+
+
+CHECKS: dict[str, tuple[Callable[[Home], str], str]] = {
+    "settings": (check_settings, "Mend that key, or copy a file back from earlier-settings/."),
+    "model": (check_model, "Run `safelaunch models use shipped`; if that fails too, reinstall."),
+    "speed": (
+        check_speed,
+        "Check the cooling and the power supply, or use a window, not a corridor.",
+    ),
+    "camera": (
+        check_camera,
+        "Try it on the Camera page. A USB or Pi camera is busy while the console runs.",
+    ),
+    "disk": (
+        check_disk,
+        "Free some space, make the folder writable, or choose another with --home.",
+    ),
+    "databases": (
+        check_databases,
+        "Restore that file from a backup, or move it away to start a new one.",
+    ),
+}
+
+
+def examine(home: Home) -> Iterator[Finding]:
+    told = set()
+    for subject, (check, remedy) in CHECKS.items():
+        try:
+            yield Finding(subject, check(home))
+        except (InputError, OSError) as error:
+            is_repeat = str(error) in told
+            told.add(str(error))
+            yield Finding(
+                subject,
+                *(("not checked", "Mend the above first.") if is_repeat else (str(error), remedy)),
+            )

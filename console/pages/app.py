@@ -1,0 +1,75 @@
+"""The menu."""
+
+from collections.abc import Callable
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from console.pages import calibrate, camera, flight, history, live, models, photos
+from console.site import Site
+from labeling.intake import Intake
+from labeling.pages import editor, gallery, review, upload
+from labeling.pages.shared import ask_name, errors_shown, show_notice, who
+
+STYLE = """<style>
+[data-testid=stMainBlockContainer] { padding: 3.2rem 1.5rem 2rem }
+[data-testid=stHeader] { background: none }
+h1 { font-size: 1.8rem !important; padding-top: 0 !important }
+.st-key-canvas-frame [data-stale=true] { opacity: 1 !important }
+</style>"""
+
+
+def show(site: Site) -> None:
+    st.set_page_config("safelaunch", layout="wide", initial_sidebar_state=210)
+    st.html(STYLE)
+    pages: dict[str, StreamlitPage] = {}
+
+    def page(title: str, icon: str, draw: Callable[[Site], None]) -> StreamlitPage:
+        def run() -> None:
+            with errors_shown():
+                draw(site)
+
+        path = title.lower().replace(" ", "-")
+        pages[path] = st.Page(
+            run, title=title, icon=f":material/{icon}:", url_path=path, default=not pages
+        )
+        return pages[path]
+
+    def for_crew(draw: Callable[[Intake], None]) -> Callable[[Site], None]:
+        def run(site: Site) -> None:
+            ask_name()
+            draw(site.intake(who()))
+
+        return run
+
+    menu = {
+        "Operate": [
+            page("Live", "videocam", live.live_page),
+            page("Check photos", "image_search", photos.photos_page),
+            page("History", "history", history.history_page),
+            page("Fleet", "cell_tower", live.fleet_page),
+        ],
+        "Set up": [
+            page("Camera", "photo_camera", camera.camera_page),
+            page("Calibrate", "tune", calibrate.calibrate_page),
+        ],
+        "Teach": [
+            page("Add photos", "upload", for_crew(upload.upload_page)),
+            page("Label", "brush", for_crew(editor.editor_page)),
+            page("Review", "fact_check", for_crew(review.review_page)),
+            page("Gallery", "photo_library", for_crew(gallery.gallery_page)),
+            page("Retrain", "model_training", models.retrain_page),
+            page("Models", "layers", models.models_page),
+        ],
+        "Flight": [
+            page("Rehearsal", "flight_takeoff", flight.rehearsal_page),
+            page("Depth", "landscape", flight.depth_page),
+            page("Pilots", "joystick", flight.pilots_page),
+            page("Landing", "flight_land", flight.landing_page),
+        ],
+    }
+    st.session_state.pages = pages
+    chosen = st.navigation(menu, expanded=True)
+    with st.container(key="notices"):
+        show_notice()
+    chosen.run()

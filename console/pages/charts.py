@@ -1,0 +1,124 @@
+"""The operator pages' plotly figures."""
+
+import time
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from console.commands.terminal import table as markdown_table
+from core.drawing import VERDICT_COLOURS
+from core.journal import local_time
+from core.reading import Reading
+from core.reasons import Verdict
+from core.recorder import RECENT_S
+from core.rules import Corridor
+from labeling.pages.shared import plain
+
+COLOURS = {verdict: f"rgb{colour}" for verdict, colour in VERDICT_COLOURS.items()}
+INK = "#39424e"
+
+
+def show(figure: go.Figure, **options: Any) -> Any:
+    return st.plotly_chart(figure, config={"displayModeBar": False}, **options)
+
+
+def table(rows: list[dict[str, Any]]) -> None:
+    """As Markdown: Streamlit's own tables would load pandas, which is 60 MB."""
+    st.markdown(markdown_table([{name: plain(cell) for name, cell in row.items()} for row in rows]))
+
+
+def figure(traces: list[Any], title: str, *, height: int = 300, **layout: Any) -> go.Figure:
+    margin = {"l": 10, "r": 10, "t": 36, "b": 10}
+    return go.Figure(traces, {"title": title, "height": height, "margin": margin, **layout})
+
+
+def recent_strip(recent: list[tuple[float, str, int]], threshold: int) -> go.Figure:
+    """Its axis shows the time of day, so that it cannot pass for the present once it has stopped."""
+
+    def clock(moment: float) -> Any:
+        return local_time(moment).replace(tzinfo=None)
+
+    bars = [
+        go.Bar(
+            x=[clock(int(moment)) for moment, seen, _ in recent if seen == verdict],
+            y=[1 for _, seen, _ in recent if seen == verdict],
+            width=1000,
+            name=verdict,
+            marker={"color": colour, "line_width": 0},
+            yaxis="y2",
+            hoverinfo="x+name",
+        )
+        for verdict, colour in COLOURS.items()
+    ]
+    pixels = [pixels for _, _, pixels in recent]
+    line = go.Scatter(
+        x=[clock(row[0]) for row in recent], y=pixels, name="obstacle pixels", line_color=INK
+    )
+    start = max(time.time() - RECENT_S, min(recent[0][0] if recent else 0, time.time() - 60))
+    return figure(
+        [*bars, line],
+        "The last minutes",
+        height=170,
+        barmode="overlay",
+        xaxis={"range": [clock(start), clock(time.time())], "anchor": "y2", "type": "date"},
+        yaxis={"domain": [0.3, 1], "range": [0, max([*pixels, threshold, 10]) * 1.1]},
+        yaxis2={"domain": [0, 0.24], "visible": False},
+    ).add_hline(threshold, line_dash="dot", line_width=1)
+
+
+def plan_view(reading: Reading, corridor: Corridor) -> go.Figure:
+    headings = reading.forecast.headings
+    sectors = [
+        go.Barpolar(
+            theta=[h.heading_deg for h in headings if h.clear == clear],
+            r=[corridor.length_m for h in headings if h.clear == clear],
+            width=1,
+            name=name,
+            marker={"color": colour, "line_width": 0},
+            base=0,
+        )
+        for clear, name, colour in ((True, "clear", "#a9cdee"), (False, "blocked", "#ec9a94"))
+    ]
+    obstacles = (
+        [o for o in reading.sighting.result.obstacles if o.range_m] if reading.sighting else []
+    )
+    marks = go.Scatterpolar(
+        theta=[o.bearing_deg for o in obstacles],
+        r=[o.range_m for o in obstacles],
+        mode="markers",
+        name="obstacle",
+        marker={"color": COLOURS[Verdict.UNSAFE], "size": 10},
+    )
+    chosen = go.Scatterpolar(
+        theta=[corridor.heading_deg] * 2,
+        r=[0, corridor.length_m],
+        mode="lines",
+        name="heading",
+        line_color=INK,
+    )
+    half = min(90, corridor.fov_deg / 2 + 4)
+    return figure(
+        [*sectors, marks, chosen],
+        f"Headings at {time.strftime('%H:%M:%S')} (advice only)",
+        height=300,
+        margin={"l": 10, "r": 10, "t": 60, "b": 10},
+        polar={
+            "sector": [90 - half, 90 + half],
+            "angularaxis": {"direction": "clockwise", "dtick": 10, "showticklabels": False},
+            "radialaxis": {"range": [0, corridor.length_m * 1.3], "ticksuffix": " m"},
+        },
+    )
+
+
+def availability(rows: list[tuple[str, str, float]]) -> go.Figure:
+    bars = [
+        go.Bar(
+            x=[day for day, seen, _ in rows if seen == verdict],
+            y=[seconds / 3600 for _, seen, seconds in rows if seen == verdict],
+            name=verdict,
+            marker_color=colour,
+        )
+        for verdict, colour in COLOURS.items()
+    ]
+    return figure(bars, "Hours of each verdict", height=220, barmode="stack", xaxis_type="category")

@@ -1,0 +1,131 @@
+"""Retraining from end to end: split, train, export, gate, promote."""
+
+import hashlib
+import shutil
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from console.job import Job, JobStatus
+from core.checker import LaunchChecker
+from core.errors import InputError
+from core.home import SHIPPED_MODEL, Home
+from core.segmenter import read_record
+from data.corpus import source_of
+from data.pairs import Pair, find_pairs
+from data.splits import HELD_OUT, TRAINING
+from labeling.datasets import approved_pairs, split_approved
+from labeling.store import LabelStore
+from models.gate import Gate
+from models.registry import OURS, Registry
+
+TRAINING_SHARE = 0.7  # Of the minutes. The rest is for preparing, exporting and the gate.
+SITE_WEIGHT = 5  # A site photo is drawn this many times as often as another, as in the thesis.
+MAX_HELD_OUT = 150
+
+
+class _CancelledError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Request:
+    minutes: float
+    data: Sequence[Path] = ()
+    architecture: str = OURS
+    seed: int = 0
+    steps: int | None = None
+
+
+def retrain(home: Home, request: Request, report: Callable[[str, float], None]) -> JobStatus:
+    job, status = Job(home), JobStatus(state="running", message="Preparing")
+    published_s = 0.0
+
+    def tell(message: str, share: float, losses: Sequence[float] = ()) -> None:
+        nonlocal published_s
+        if job.is_cancelled():
+            raise _CancelledError
+        report("Retraining", share)
+        if message != status.message or time.monotonic() - published_s > 1:
+            status.message, status.share, status.losses = (
+                message,
+                share,
+                list(losses or status.losses),
+            )
+            job.publish(status)
+            published_s = time.monotonic()
+
+    with job.claimed():
+        try:
+            tell("Preparing", 0)
+            is_promoted, status.message = _run(home, request, tell)
+            status.state, status.share = "promoted" if is_promoted else "refused", 1
+        except (_CancelledError, KeyboardInterrupt):
+            status.state, status.message = "cancelled", "Cancelled. Start it again to carry on."
+        except Exception as error:
+            status.state, status.message = "failed", str(error)
+            raise
+        finally:
+            job.publish(status)
+    return status
+
+
+def _scratch_for(home: Home, *identity: object) -> Path:
+    """The same labels, model and request find their checkpoint again. Others start afresh."""
+    scratch = home.job / f"run-{hashlib.sha256(repr(identity).encode()).hexdigest()[:12]}"
+    for other in set(home.job.glob("run-*")) - {scratch}:
+        shutil.rmtree(other)
+    return scratch
+
+
+def _run(home: Home, request: Request, tell: Callable[..., None]) -> tuple[bool, str]:
+    store, registry, start = LabelStore(home), Registry(home), home.model_in_use()
+    extra = {str(folder): find_pairs(folder) for folder in request.data}
+    split_approved(store)
+    old = LaunchChecker(start)
+    with approved_pairs(store) as pairs:
+        sides: dict[str | None, list[Pair]] = {TRAINING: [], HELD_OUT: []}
+        for photo, pair in pairs.items():
+            sides.setdefault(photo.side, []).append(pair)
+        labels = [(photo.id, photo.revision) for photo in pairs]
+        scratch = _scratch_for(home, request, old.segmenter.version, labels, extra)
+        held_out = sides[HELD_OUT][:: len(sides[HELD_OUT]) // MAX_HELD_OUT + 1]
+        gate = Gate(old, sides[TRAINING], held_out, scratch)
+        if refusal := gate.label_refusal():
+            return False, f"Refused. {refusal}"
+
+        from models.candidates import Training
+        from models.training import Budget, Progress
+
+        budget = Budget(request.steps or float("inf"), request.minutes * TRAINING_SHARE)
+
+        def report(progress: Progress) -> None:
+            tell("Training", 0.05 + 0.8 * progress.share_of(budget), progress.losses)
+
+        sources = [source_of("site", sides[TRAINING], SITE_WEIGHT * len(sides[TRAINING]))]
+        sources += [source_of(Path(name).name, found, len(found)) for name, found in extra.items()]
+        is_same_kind = read_record(start).get("architecture") == request.architecture
+        training = Training(scratch, budget, request.seed, report)
+        for folder in training.candidates(
+            request.architecture, sources, start=start if is_same_kind else SHIPPED_MODEL
+        ):
+            tell("Testing it against the model in use", 0.9)
+            ruling = gate.rule_on(LaunchChecker(folder))
+            if not ruling.refusals:
+                break
+    tell("Saving", 0.99)
+    version = registry.add(folder, parent=start.name, gate=asdict(ruling))
+    shutil.rmtree(scratch)
+    if ruling.refusals:
+        return False, f"Refused {version.name}. {' '.join(ruling.refusals)}"
+    if home.model_in_use() != start:
+        raise InputError(
+            f"the model in use changed meanwhile, so {version.name} was saved but not put to use"
+        )
+    registry.use(version.name)
+    before, after = (scores["water_error"] for scores in (ruling.before, ruling.after))
+    return True, (
+        f"Promoted {version.name}. On {len(held_out)} held-out photos, water errors went "
+        f"from {before:.2%} to {after:.2%} of pixels, with no new miss."
+    )

@@ -1,0 +1,1 @@
+"""Training for the flight models. It needs the `train` extra."""

@@ -1,0 +1,59 @@
+"""Train the landing LeNet."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor
+from torch.nn import functional
+
+from core.classes import Rgb
+from core.photos import fit_within, read_photo, resize
+from data.augment import log_uniform
+from flight.landing import INPUT_PX, LONGEST_PX, TILE_PX
+from flight.scenes import LandingScene
+from flight.training.common import Run, on_device
+from flight.training.networks import lenet
+
+BATCH = 64
+SHRINK = 4  # Scenes are kept at a quarter of their size. A tile ends up smaller still.
+
+
+def _tile(rgb: Rgb, rng: Generator) -> Rgb:
+    side = min(round(TILE_PX / SHRINK * log_uniform(rng, 0.65, 1.35)), *rgb.shape[:2])
+    top, left = (rng.integers(size - side + 1) for size in rgb.shape[:2])
+    tile = resize(rgb[top : top + side, left : left + side], (INPUT_PX, INPUT_PX))
+    return np.rot90(tile[:: rng.choice((-1, 1))], int(rng.integers(4)))
+
+
+def train_lenet(run: Run, scenes: Sequence[LandingScene]) -> None:
+    used = [scene for scene in scenes if not scene.is_held_out]
+    photos = [fit_within(read_photo(scene.path, side_px=LONGEST_PX), LONGEST_PX) for scene in used]
+    photos = [fit_within(rgb, max(rgb.shape[:2]) // SHRINK) for rgb in photos]
+    labels = np.array([scene.is_landing for scene in used], np.int64)
+
+    def loss_of_batch(rng: Generator) -> Tensor:
+        picks = rng.integers(len(used), size=BATCH)
+        tiles, wanted = np.stack([_tile(photos[pick], rng) for pick in picks]), labels[picks]
+        # No scene shows a field with one thing on it, and that is no place to land either.
+        for index in np.flatnonzero((wanted == 1) & (rng.random(BATCH) < 0.12)):
+            centre, axes = rng.integers(3, INPUT_PX - 3, 2).tolist(), rng.integers(2, 9, 2).tolist()
+            colour = rng.integers(0, 256, 3)
+            if np.abs(colour - tiles[index].mean(axis=(0, 1))).max() > 70:
+                cv2.ellipse(
+                    tiles[index], centre, axes, rng.uniform(0, 180), 0, 360, colour.tolist(), -1
+                )
+                wanted[index] = 0
+        grey = tiles.mean(axis=3, keepdims=True)
+        each = (BATCH, 1, 1, 1)
+        lit = (grey + (tiles - grey) * rng.uniform(0.7, 1.6, each)) * rng.uniform(0.8, 1.25, each)
+        lit = (lit + rng.normal(0, 3, (BATCH, 1, 1, 3))).clip(0, 255).astype(np.uint8)
+        return functional.cross_entropy(
+            network(on_device(lit)), on_device(wanted), label_smoothing=0.05
+        )
+
+    torch.manual_seed(run.seed)
+    network = lenet()
+    run.train("landing", network, loss_of_batch, input_shape=(INPUT_PX, INPUT_PX, 3))

@@ -1,0 +1,131 @@
+"""One photo into the store, with the label it came with or the model's."""
+
+import contextlib
+import hashlib
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+from PIL import ExifTags
+
+from core.archives import safe_name
+from core.checker import LaunchChecker
+from core.classes import Mask, Rgb
+from core.errors import InputError
+from core.photos import encode_jpeg, fit_within, open_image, read_photo, resize
+from core.rules import WHOLE_FRAME
+from core.storage import write_atomically
+from data.pairs import require_same_shape
+from labeling.store import WORKING_PX, LabelStore, Photo, Status
+
+SIGNATURE_WH = (16, 12)
+DOUBT_MARGIN = 1.5  # Between the two likeliest classes, in log odds.
+
+
+@dataclass(frozen=True)
+class Receipt:
+    name: str
+    outcome: str  # "added", "labelled", "duplicate" or "error"
+    message: str = ""
+
+
+@dataclass(frozen=True)
+class Intake:
+    store: LabelStore
+    checker: LaunchChecker
+    who: str
+
+    def add(
+        self,
+        content: bytes,
+        *,
+        name: str,
+        mask: Mask | None = None,
+        mask_name: str = "",
+        approved: bool = False,
+        flagged: bool = False,
+        taken: float | None = None,
+    ) -> Receipt:
+        sha256 = hashlib.sha256(content).hexdigest()
+        known = self.store.find(sha256)
+        if known and flagged:
+            self.store.flag(known.id)
+        # A label may follow its photo, so long as it replaces nobody's work.
+        if known and (mask is None or not _is_untouched(known)):
+            return self._duplicate(known, name, mask, approved=approved)
+        rgb = fit_within(read_photo(content, name=name, side_px=WORKING_PX - 32), WORKING_PX)
+        if mask is not None:
+            require_same_shape(rgb, mask, name=mask_name)
+        facts: dict[str, Any] = {"id": known.id} if known else _facts(content, name, rgb, taken)
+        if not known:
+            facts |= {"sha256": sha256, "file": sha256 + facts["file"], "flagged": flagged}
+            write_atomically(self.store.original_path(facts["file"]), content)
+            write_atomically(self.store.working_path(sha256), encode_jpeg(rgb, quality=93))
+        revision = known.revision if known else None
+        if mask is None:
+            self._prelabel(rgb, facts, revision, what="added")
+            return Receipt(name, "added")
+        facts |= {"model": None, "status": Status.APPROVED if approved else Status.SUBMITTED}
+        what = "imported as approved" if approved else "imported"
+        self.store.put(facts, mask, None, who=self.who, what=what, revision=revision)
+        return Receipt(name, "labelled")
+
+    def refresh(self, photo: Photo) -> None:
+        """A pre-label that nobody has touched is made again when the model has changed."""
+        is_outdated = _is_untouched(photo) and photo.model != self.checker.segmenter.version
+        if is_outdated and not self.store.label(photo.id).edits:
+            rgb = self.store.working_copy(photo)
+            self._prelabel(rgb, {"id": photo.id}, photo.revision, what="pre-labelled again")
+
+    def _prelabel(
+        self, rgb: Rgb, facts: dict[str, Any], revision: int | None, *, what: str
+    ) -> None:
+        result = self.checker.check(rgb, WHOLE_FRAME)
+        ranked = np.sort(result.evidence.logits, axis=-1)
+        doubt = (ranked[..., -1] - ranked[..., -2] < DOUBT_MARGIN).astype(np.uint8)
+        # Every edge is doubtful for one cell. That is not worth a person's look.
+        doubt = cv2.morphologyEx(doubt, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+        facts = facts | {"model": self.checker.segmenter.version, "doubt": float(doubt.mean())}
+        self.store.put(facts, result.mask, doubt, who=self.who, what=what, revision=revision)
+
+    def _duplicate(self, known: Photo, name: str, mask: Mask | None, *, approved: bool) -> Receipt:
+        if known.deleted:
+            return Receipt(
+                name, "duplicate", f"is {known.name}, deleted; restore it in the gallery"
+            )
+        message = f"already there as {known.name}"
+        if mask is not None:
+            if not np.array_equal(mask, self.store.label(known.id).mask(mask.shape[::-1])):
+                message += ", with a different label, which was kept"
+            elif approved and known.status != Status.APPROVED:
+                self.store.set_status(
+                    known.id, Status.APPROVED, revision=known.revision, who=self.who
+                )
+                message += ", and now approved"
+        return Receipt(name, "duplicate", message)
+
+
+def _is_untouched(photo: Photo) -> bool:
+    return photo.origin == "model-labelled" and photo.status == Status.DRAFT and not photo.deleted
+
+
+def _facts(content: bytes, name: str, rgb: Rgb, taken: float | None) -> dict[str, Any]:
+    with open_image(content, name=name) as image:
+        stamp = image.getexif().get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeOriginal)
+        width, height = sorted(image.size, reverse=rgb.shape[1] >= rgb.shape[0])
+        suffix = f".{image.format}".lower()
+    with contextlib.suppress(ValueError, OverflowError):
+        taken = taken or datetime.strptime(str(stamp), "%Y:%m:%d %H:%M:%S").timestamp()
+    if min(width, height) < 16:
+        raise InputError(f"{name}: {width}x{height} pixels is too small to label")
+    return {
+        "name": safe_name(Path(name).name),
+        "file": suffix,
+        "width": width,
+        "height": height,
+        "taken": taken,
+        "signature": resize(rgb, SIGNATURE_WH).tobytes(),
+    }

@@ -1,0 +1,48 @@
+"""What every page needs: text that stays text, errors as messages, and who is working."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from core.errors import InputError
+
+
+def plain(text: object) -> str:
+    """Streamlit reads nearly every string as Markdown. A file name must not become a link."""
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", str(text))
+    # Bare addresses and :emoji: are matched after unescaping, unless something invisible splits them.
+    return re.sub(r"(:|@|(?<=www)\\\.)(?=\S)", "\\1\u2060", escaped)
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    try:
+        yield
+    except (InputError, OSError) as error:
+        st.error(plain(error), icon=":material/error:")
+
+
+def who() -> str:
+    return str(st.session_state.get("who") or "").strip() or "unnamed"
+
+
+def ask_name() -> None:
+    """The name is kept in the address, so that a reload does not lose it."""
+    st.session_state.who = st.session_state.get("who", st.query_params.get("who", ""))
+    top = st.container()
+    place = st.sidebar if st.session_state.who else top
+    name = place.text_input("Your name", key="who", max_chars=60, width=260, placeholder="Your name, for the record", label_visibility="collapsed")
+    if name and st.query_params.get("who") != name:
+        st.query_params["who"] = name
+
+
+def notify(message: str) -> None:
+    """For the next run of the page, since the one under way is about to be replaced."""
+    st.session_state.notice = message
+
+
+def show_notice() -> None:
+    if message := st.session_state.pop("notice", None):
+        st.toast(plain(message))

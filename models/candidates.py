@@ -1,0 +1,119 @@
+"""Train any architecture, and export it as a model folder."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors.torch
+import torch
+
+from core.classes import Array, Rgb
+from core.errors import InputError
+from core.segmenter import WEIGHTS_FILE, read_record
+from data.batches import Source, draw_batch
+from data.corpus import source_of
+from data.simulator.dataset import write_frames
+from models.export import export
+from models.finetune import blend, finetune
+from models.network import Lookout, Network
+from models.published import PUBLISHED, Published, published_batch, train_published
+from models.recipe import train_lookout
+from models.registry import OURS
+from models.training import Budget, Progress
+
+REHEARSED_FRAMES = 80
+CALIBRATION_CROPS = 96
+BLENDS = (1.0, 0.75, 0.5)
+
+
+def build(architecture: str, start: Path | None = None) -> Network:
+    """With the weights in `start`, if that is a model of this architecture."""
+    network = Lookout() if architecture == OURS else PUBLISHED[architecture]()
+    if start and read_record(start).get("architecture") == architecture:
+        try:
+            network.load_state_dict(safetensors.torch.load_file(start / WEIGHTS_FILE))
+        except (safetensors.SafetensorError, RuntimeError) as error:
+            raise InputError(f"{start / WEIGHTS_FILE}: damaged, or another network's") from error
+    return network
+
+
+def calibration_crops(
+    network: Network, sources: Sequence[Source], cutouts: Sequence[Array] = ()
+) -> list[Rgb]:
+    rng = np.random.default_rng(0)
+    if network.fixed_side_px:
+        return list(published_batch(sources, network.fixed_side_px, rng)[0])
+    return list(draw_batch(sources, rng, size=CALIBRATION_CROPS, cutouts=cutouts)[0])
+
+
+@dataclass(frozen=True)
+class Training:
+    scratch: Path  # Holds the checkpoint, so a second run here carries on from the first.
+    budget: Budget
+    seed: int
+    report: Callable[[Progress], None]
+
+    def _options(self) -> dict[str, Any]:
+        checkpoint = self.scratch / "checkpoint.safetensors"
+        return {
+            "budget": self.budget,
+            "seed": self.seed,
+            "checkpoint": checkpoint,
+            "report": self.report,
+        }
+
+    def _facts(
+        self, architecture: str, sources: Sequence[Source], progress: Progress
+    ) -> dict[str, Any]:
+        return {
+            "architecture": architecture,
+            "data": {source.name: len(source.samples) for source in sources},
+            "training": {
+                "steps": progress.step,
+                "minutes": round(progress.seconds / 60, 1),
+                "seed": self.seed,
+            },
+        }
+
+    def base_model(
+        self, sources: Sequence[Source], cutouts: Sequence[Array], out: Path, *, start: Path | None
+    ) -> None:
+        """Our network by the full recipe, from ImageNet weights or from `start`."""
+        torch.manual_seed(self.seed)
+        network = build(OURS, start) if start else Lookout(pretrained=True)
+        assert isinstance(network, Lookout)
+        progress = train_lookout(network, sources, cutouts=cutouts, **self._options())
+        examples = calibration_crops(network, sources, cutouts)
+        export(network, out, examples, **self._facts(OURS, sources, progress))
+
+    def candidates(
+        self, architecture: str, sources: Sequence[Source], *, start: Path | None
+    ) -> Iterator[Path]:
+        """Model folders, the boldest first. Each is exported only when it is asked for."""
+        torch.manual_seed(self.seed)
+        network = build(architecture, start)
+        before = {name: value.clone() for name, value in network.state_dict().items()}
+        if isinstance(network, Published):
+            progress, shares = train_published(network, sources, **self._options()), BLENDS[:1]
+        else:
+            assert isinstance(network, Lookout)
+            simulated = source_of(
+                "simulator", write_frames(self.scratch / "simulated", count=REHEARSED_FRAMES), 1
+            )
+            progress, shares = finetune(network, sources, simulated, **self._options()), BLENDS
+            sources = [*sources, simulated]
+        after = {name: value.clone() for name, value in network.state_dict().items()}
+        examples = calibration_crops(network, sources)
+        for share in shares:
+            network.load_state_dict(blend(before, after, share))
+            folder = self.scratch / f"candidate-{share}"
+            export(
+                network,
+                folder,
+                examples,
+                **self._facts(architecture, sources, progress),
+                blend=share,
+            )
+            yield folder
