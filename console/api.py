@@ -135,7 +135,7 @@ def create_api(site: Site, **options: Any) -> FastAPI:
         answer = {"ok": is_ok, "reasons": reading.reasons, "problems": site.problems()}
         return JSONResponse(answer, 200 if is_ok else 503)
 
-    @api.get("/metrics", **_picture("text/plain") | {"responses": {}})
+    @api.get("/metrics", response_class=Response)
     def metrics() -> Response:
         return Response(render_metrics(site.engine), media_type=CONTENT_TYPE_LATEST)
 

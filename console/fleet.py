@@ -87,7 +87,7 @@ class Board:
             return
         entry = self._entries.setdefault(site, _Entry())
         if leaf == "thumbnail":
-            entry.thumbnail, entry.thumbnails = message.payload, entry.thumbnails + 1
+            entry.thumbnail, entry.thumbnails = bytes(message.payload), entry.thumbnails + 1
         elif leaf == "verdict":
             try:
                 report = Report.model_validate_json(message.payload)

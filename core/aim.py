@@ -44,15 +44,19 @@ class Aim:
             return True
         if np.median(np.abs(np.subtract(self.waterline, other.waterline))) > MAX_TILT:
             return True
-        before, now = np.array(self.skyline), np.array(other.skyline)
-        if np.abs(before - np.median(before)).mean() < MIN_RELIEF:
-            return False  # Open sea looks the same in every direction.
-        shifts = np.arange(-COLUMNS // 3, COLUMNS // 3 + 1)
-        errors = np.array([_mismatch(before, now, shift) for shift in shifts])
-        unmoved = errors[np.abs(shifts) <= MAX_PAN_COLUMNS].min()
-        changed_share = (np.abs(before - now) > MAX_TILT).mean()
-        has_slid = unmoved > MIN_RELIEF and errors.min() < 0.4 * unmoved
-        return bool(has_slid or changed_share > 0.7)
+        return _has_panned(np.array(self.skyline), np.array(other.skyline)) or _has_panned(
+            np.array(self.waterline), np.array(other.waterline)
+        )
+
+
+def _has_panned(before: Array, now: Array) -> bool:
+    if np.abs(before - np.median(before)).mean() < MIN_RELIEF:
+        return False  # Open sea looks the same in every direction.
+    shifts = np.arange(-COLUMNS // 3, COLUMNS // 3 + 1)
+    errors = np.array([_mismatch(before, now, int(shift)) for shift in shifts])
+    unmoved = errors[np.abs(shifts) <= MAX_PAN_COLUMNS].min()
+    has_slid = unmoved > MIN_RELIEF and errors.min() < 0.5 * unmoved
+    return bool(has_slid or (np.abs(before - now) > MAX_TILT).mean() > 0.7)
 
 
 def _mismatch(before: Array, now: Array, shift: int) -> float:

@@ -1,5 +1,7 @@
 """Pictures of results. Nothing here decides anything."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -81,7 +83,7 @@ def draw_overlay(result: CheckResult, *, banner: bool = False) -> Rgb:
         corner = (round(obstacle.left * width) - 4, round(obstacle.top * height) - 4)
         other = (round(obstacle.right * width) + 3, round(obstacle.bottom * height) + 3)
         cv2.rectangle(picture, corner, other, colour, 2 if obstacle.blocking else 1)
-        if obstacle.range_m is not None and obstacle.range_m < 2000:
+        if rules.corridor and (obstacle.range_m or math.inf) < 4 * rules.corridor.length_m:
             write(picture, f"{obstacle.range_m:.0f} m", (corner[0], other[1] + 22))
     if banner:
         text = "  ".join([result.verdict.upper(), *result.reasons])

@@ -17,6 +17,8 @@ CELL_PX = 4
 STRIDE_PX = 32
 CONTEXT_PX = 16
 CLOSE_WEIGHT = 0.7
+SURE_SKY = 2.0
+FAINTEST_EDGE = 14  # What a line one pixel wide and 7 grey levels dark gives.
 # Log odds of an obstacle above which a pixel is too doubtful to call clear.
 DOUBT = -0.5
 
@@ -87,6 +89,22 @@ def _with_context(span: slice, size: int) -> tuple[int, int]:
     return start // CELL_PX * CELL_PX, length
 
 
+def _end_of_empty_sky(frame: Rgb, overview: Array, rows: slice, columns: slice) -> int:
+    """A close look finds things by their edges, so sky that has none does not need one."""
+    cells = overview[
+        rows.start // CELL_PX : rows.stop // CELL_PX + 1,
+        columns.start // CELL_PX : columns.stop // CELL_PX + 1,
+    ]
+    is_sky = cells[..., 2] - np.maximum(cells[..., 0], cells[..., 1]) > SURE_SKY
+    sky_px = CELL_PX * int(np.argmin(is_sky.all(axis=1)))
+    if sky_px <= STRIDE_PX:
+        return int(rows.start)
+    grey = cv2.cvtColor(frame[rows.start : rows.start + sky_px, columns], cv2.COLOR_RGB2GRAY)
+    has_edge = cv2.convertScaleAbs(cv2.Laplacian(grey, cv2.CV_16S)).max(axis=1) > FAINTEST_EDGE
+    empty_px = int(np.argmax(np.append(has_edge, True)))
+    return int(rows.start + max(0, empty_px - CONTEXT_PX))
+
+
 def look(
     network: Callable[[Rgb], Array], rgb: Rgb, area: Window, *, fixed_side_px: int | None = None
 ) -> Evidence:
@@ -97,9 +115,10 @@ def look(
     if fixed_side_px:
         return Evidence(frame, resize(network(resize(frame, (fixed_side_px,) * 2)), cells_wh))
     overview = network(resize(frame, _scaled_wh(frame.shape, OVERVIEW_PX, STRIDE_PX)))
-    logits = cv2.resize(overview, cells_wh)
+    logits: Array = cv2.resize(overview, cells_wh)
 
     rows, columns = area.slices(frame.shape)
+    rows = slice(_end_of_empty_sky(frame, logits, rows, columns), rows.stop)
     (top, tall), (left, wide) = _with_context(rows, height), _with_context(columns, width)
     crop = frame[top : top + tall, left : left + wide]
     padding = (0, tall - crop.shape[0], 0, wide - crop.shape[1])

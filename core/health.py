@@ -118,7 +118,7 @@ def _is_smudged(detail: Array, sea: Array, is_water: Array, columns: slice) -> b
     """Calm water is smooth from side to side. A smudge is smooth between rough water."""
     if not sea.any() or (inside := np.median(detail[sea])) > SMUDGE_TEXTURE:
         return False
-    beside = is_water & sea.any(axis=1)[:, None]
+    beside = is_water & sea.any(axis=1, keepdims=True)
     sides = (np.s_[:, : max(0, columns.start - 6)], np.s_[:, columns.stop + 6 :])
     rough = [np.median(detail[side][beside[side]]) for side in sides if beside[side].sum() > 100]
     return bool(rough and inside < SMUDGE_RATIO * min(rough) and min(rough) > SMUDGE_TEXTURE)

@@ -42,7 +42,7 @@ class Pinhole:
         """World directions through image positions, one unit long along the optical axis."""
         across = (np.asarray(x) - 0.5) / self.focal
         down = (np.asarray(y) - 0.5) * self.aspect / self.focal
-        return np.stack(np.broadcast_arrays(across, down, 1.0), axis=-1) @ self.axes
+        return np.asarray(np.stack(np.broadcast_arrays(across, down, 1.0), axis=-1) @ self.axes)
 
     def project(self, points_m: ArrayLike) -> Array:
         """Image positions of world points. NaN for those behind the camera."""

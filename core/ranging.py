@@ -15,6 +15,8 @@ from core.result import Heading, Obstacle
 from core.rules import Window
 
 SHORE_PX = REFERENCE_PX // 4 + 1  # Anything this wide may be a shore, with a range to each column.
+SPAN_PX = REFERENCE_PX // 8 + 1
+FAT_PX = 6
 OVERHANG_M = 2.0  # How far a bow may reach past its waterline.
 FRAGMENT_GAP_PX = 40  # A mast found in pieces belongs to the hull under it.
 ALOFT_DEG = 0.6  # A lower edge this far above the horizon is not a waterline.
@@ -40,6 +42,7 @@ def in_corridor(evidence: Evidence, geometry: Geometry, ignore: tuple[Window, ..
     ignored = covered_by(ignore, evidence.shape_hw)
     # Zones are cut out only now: a mast that rises from one still stands on its waterline.
     for body in _bodies(evidence, geometry):
+        _sharpen_waterline(body, evidence)
         keep = ~ignored[body.rows, body.columns]
         if not keep.any():
             continue
@@ -78,6 +81,25 @@ def _angles(
 ) -> tuple[Array, Array]:
     """Of the lower edge of those pixels."""
     return geometry.angles((columns + 0.5) / shape_hw[1], (rows + 1) / shape_hw[0])
+
+
+def _sharpen_waterline(body: Body, evidence: Evidence) -> None:
+    """The network's outline runs a few pixels wide, and at 75 m three pixels are a tenth of the
+    range. The waterline is the last row where the picture itself still differs from the water."""
+    foot = int(body.feet.max())
+    if np.ptp(body.columns) >= SHORE_PX or not 2 * FAT_PX < foot < evidence.shape_hw[0] - FAT_PX:
+        return
+    columns = body.columns[body.rows > foot - 2 * FAT_PX]
+    if not len(columns):
+        return
+    patch = evidence.rgb[foot - 2 * FAT_PX : foot + FAT_PX, columns.min() : columns.max() + 1]
+    water = np.median(patch[2 * FAT_PX :], axis=(0, 1))
+    contrast = np.abs(patch[: 2 * FAT_PX + 1] - water).max(axis=2)
+    # The strongest few pixels of each row, since a pole fills little of its outline.
+    profile = np.sort(contrast, axis=1)[:, -max(1, contrast.shape[1] // 3) :].mean(axis=1)
+    excess = profile - profile.min()
+    last = np.flatnonzero(excess >= 0.3 * excess.max())[-1]
+    body.feet = np.minimum(body.feet, foot - min(FAT_PX, 2 * FAT_PX - last))
 
 
 def _is_aloft(dip: Array) -> Array:
@@ -127,12 +149,17 @@ def _bodies(evidence: Evidence, geometry: Geometry) -> list[Body]:
     fragments: list[Body] = []
     for rows, columns in pieces(evidence.odds > DOUBT):
         if np.ptp(columns) >= SHORE_PX:
-            standing += _split_shore(rows, columns, geometry, evidence.shape_hw)
+            is_span = _spans_over_sky(rows, columns, evidence)
+            if is_span.any():
+                lower_edge = _per_column(rows[is_span], columns[is_span])[columns[is_span]]
+                standing.append(Body(rows[is_span], columns[is_span], lower_edge))
+            standing += _split_shore(rows[~is_span], columns[~is_span], geometry, evidence.shape_hw)
             continue
         body = Body(rows, columns, np.full_like(rows, rows.max()))
         under = min((rows.max() + CELL_PX) // CELL_PX, evidence.cell_classes.shape[0] - 1)
         over_sky = evidence.cell_classes[under, columns[-1] // CELL_PX] == SKY
-        is_fragment = over_sky or np.ptp(columns) < 3 * CELL_PX < np.ptp(rows)
+        on_a_stem = np.ptp(columns[rows > rows.max() - 2 * CELL_PX]) < 3 * CELL_PX < np.ptp(rows)
+        is_fragment = over_sky or on_a_stem
         (fragments if is_fragment else standing).append(body)
     for fragment in sorted(fragments, key=lambda body: -body.rows.max()):
         if not any(
@@ -140,6 +167,18 @@ def _bodies(evidence: Evidence, geometry: Geometry) -> list[Body]:
         ):
             standing.append(fragment)
     return standing
+
+
+def _spans_over_sky(rows: Array, columns: Array, evidence: Evidence) -> Array:
+    """A bridge or a wire may touch far land in the picture, but has a long strip of sky under it."""
+    is_sky = evidence.cell_classes == SKY
+    lowest_sky = (len(is_sky) - 1 - is_sky[::-1].argmax(axis=0)) * is_sky.any(axis=0) * CELL_PX
+    sky_row = lowest_sky[columns // CELL_PX]
+    is_over = (rows < sky_row) & (sky_row < _per_column(rows, columns)[columns])
+    strip: Array = np.zeros((1, REFERENCE_PX), np.uint8)
+    strip[0, columns[is_over]] = 1
+    strip = cv2.morphologyEx(strip, cv2.MORPH_OPEN, np.ones((1, SPAN_PX), np.uint8))
+    return np.asarray(is_over & (strip[0, columns] > 0))
 
 
 def _adopt(body: Body, fragment: Body) -> bool:

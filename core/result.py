@@ -61,7 +61,7 @@ class CheckResult:
     def is_seen_clearly(self) -> bool:
         """Whether the picture is good enough to say where the camera points."""
         harmless = {Reason.OBSTACLE, Reason.WEAK_EVIDENCE, Reason.HORIZON_MISMATCH, Reason.NO_SEA}
-        return set(self.reasons) <= harmless | {Reason.DEPTH_OBJECTS}
+        return set(self.reasons) <= harmless | {Reason.DEPTH_OBJECTS, Reason.SKY_FOR_WATER}
 
     @cached_property
     def mask(self) -> Mask:

@@ -107,7 +107,7 @@ class Tracker:
                 continue
             moving.append(track.obstacle)
             inside = _inside_over_time(track, velocity, headings, geometry, time_s)
-            soon = inside[:, corridor.launch_s >= TIMES_S].any(axis=1)
+            soon = np.asarray(inside[:, corridor.launch_s >= TIMES_S].any(axis=1))
             threatened |= soon
             if soon[0]:
                 busy |= inside[0]

@@ -57,7 +57,9 @@ def remove_shore(rgb: Rgb, target: Array, rng: Generator) -> tuple[Rgb, Array]:
     water_rows = int(np.argmin((target[::-1, ::8] & IS_WATER > 0).mean(axis=1) > 0.9))
     if min(sky_rows, water_rows) < len(target) / 6:
         return rgb, target
-    rgb, target = (np.vstack([part[: sky_rows - 3], part[3 - water_rows :]]) for part in (rgb, target))
+    rgb, target = (
+        np.vstack([part[: sky_rows - 3], part[3 - water_rows :]]) for part in (rgb, target)
+    )
     seam = np.s_[sky_rows - 11 : sky_rows + 5]
     # Far water is often darker or paler than near water.
     below = np.exp(-np.arange(water_rows - 3) / log_uniform(rng, 2, 25))[:, None, None]
@@ -79,7 +81,7 @@ def add_wavelets(rgb: Rgb, target: Array, rng: Generator) -> Rgb:
         streaks = smooth_noise(rng, target.shape, (3, height // 4))
         gain += (np.abs(streaks) - 1.2).clip(0) * np.sign(streaks) * rng.uniform(0.04, 0.2)
     gain[target != IS_WATER] = 1
-    return (rgb * gain[..., None]).clip(0, 255).astype(np.uint8)
+    return np.asarray((rgb * gain[..., None]).clip(0, 255).astype(np.uint8))
 
 
 def add_wakes(rgb: Rgb, target: Array, rng: Generator) -> Rgb:
@@ -106,7 +108,7 @@ def add_wakes(rgb: Rgb, target: Array, rng: Generator) -> Rgb:
             * rng.uniform(0.08, 0.35)
             / thickness**0.4
         )
-    return (rgb * (1 + shade * (target == IS_WATER))[..., None]).clip(0, 255).astype(np.uint8)
+    return np.asarray((rgb * (1 + shade * (target == IS_WATER))[..., None]).clip(0, 255).astype(np.uint8))
 
 
 def add_glitter(rgb: Rgb, target: Array, rng: Generator) -> Rgb:
@@ -119,7 +121,7 @@ def add_glitter(rgb: Rgb, target: Array, rng: Generator) -> Rgb:
     density += smooth_noise(rng, target.shape, (width // 20, height // 5)) * rng.uniform(0, 0.55)
     sparks = (smooth_noise(rng, target.shape, cells_wh) + density) * rng.uniform(0.4, 1.6)
     alpha = (sparks.clip(0, 1) * (target == IS_WATER))[..., None]
-    return (rgb * (1 - alpha) + alpha * rng.uniform(215, 255)).astype(np.uint8)
+    return np.asarray((rgb * (1 - alpha) + alpha * rng.uniform(215, 255)).astype(np.uint8))
 
 
 def jitter_colour(rgb: Rgb, rng: Generator) -> Rgb:

@@ -23,7 +23,7 @@ class Source:
 def draw_sample(sources: Sequence[Source], rng: Generator) -> Sample:
     shares = np.array([source.share for source in sources])
     samples = sources[rng.choice(len(sources), p=shares / shares.sum())].samples
-    return samples[rng.integers(len(samples))]
+    return samples[int(rng.integers(len(samples)))]
 
 
 def augmented_crop(

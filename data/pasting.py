@@ -33,7 +33,7 @@ def paste_object(
     if not len(rows):
         return False
     is_photo = bool(cutouts) and rng.random() < 0.6
-    sprite = cutouts[rng.integers(len(cutouts))] if is_photo else random_sprite(rng)
+    sprite = cutouts[int(rng.integers(len(cutouts)))] if is_photo else random_sprite(rng)
     size_px = size_px or (log_uniform(rng, 5, 16) if rng.random() < 0.7 else rng.uniform(16, 50))
     scale = size_px / np.sqrt(sprite.shape[0] * sprite.shape[1])
     width, height = (max(2, round(side * scale)) for side in sprite.shape[1::-1])

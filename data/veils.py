@@ -13,7 +13,7 @@ def add_veil(rgb: Rgb, target: Array, rng: Generator) -> tuple[Rgb, Array]:
     """Drops, a smudge or a flare. Only the parts that visibly change must be called hidden."""
     height, width = target.shape
     kind = rng.choice(["drops", "smudge", "flare"], p=[0.5, 0.3, 0.2])
-    alpha = np.zeros((height, width), np.float32)
+    alpha: Array = np.zeros((height, width), np.float32)
     cover = cv2.GaussianBlur(rgb, (0, 0), rng.uniform(4, 12)).astype(np.float32)
     for _ in range(rng.integers(1, 9) if kind == "drops" else 1):
         radius = log_uniform(rng, 10, 45) if kind == "drops" else rng.uniform(30, 140)

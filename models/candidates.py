@@ -25,7 +25,7 @@ from models.training import Budget, Progress
 
 REHEARSED_FRAMES = 80
 CALIBRATION_CROPS = 96
-BLENDS = (1.0, 0.75, 0.5)
+BLENDS = [1.0, 0.75, 0.5]
 
 
 def build(architecture: str, start: Path | None = None) -> Network:

@@ -1,6 +1,7 @@
 """Our model beside the published networks, on one test set and one core."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -47,9 +48,7 @@ def compare_networks(
         checker, record = LaunchChecker(folder), segmenter.read_record(folder)
         network = build(name, folder)
         exact = segmenter.open_session(with_byte_input(float_onnx(network), network))
-        float_ms = _look_ms(
-            lambda rgb, exact=exact: segmenter.run(exact, rgb), network.fixed_side_px
-        )  # type: ignore[misc]
+        float_ms = _look_ms(partial(segmenter.run, exact), network.fixed_side_px)
         int8_ms = _look_ms(checker.segmenter, network.fixed_side_px)
         if network.fixed_side_px:
             checker.segmenter = _Remembering(folder)

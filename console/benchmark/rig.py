@@ -65,7 +65,9 @@ class Server:
 
     def start(self) -> None:
         with self.log.open("ab") as log:
-            self.process = subprocess.Popen(self.command, stdout=log, stderr=log, cwd=self.log.parent)
+            self.process = subprocess.Popen(
+                self.command, stdout=log, stderr=log, cwd=self.log.parent
+            )
 
         def is_listening() -> bool:
             if self.process.poll() is not None:
@@ -89,7 +91,16 @@ class Console(Server):
         port = free_port()
         self.url = f"http://127.0.0.1:{port}"
         home.mkdir(parents=True, exist_ok=True)
-        command = [*SAFELAUNCH, "console", "--no-browser", "--home", home, "--port", port, *arguments]
+        command = [
+            *SAFELAUNCH,
+            "console",
+            "--no-browser",
+            "--home",
+            home,
+            "--port",
+            port,
+            *arguments,
+        ]
         super().__init__(command, port, home / "console.log")
 
     def fetch(self, path: str, body: bytes | None = None) -> bytes:
@@ -142,7 +153,9 @@ class MjpegCamera:
                 self.end_headers()
                 due_s = time.monotonic()
                 with contextlib.suppress(OSError):
-                    for tick in itertools.takewhile(lambda _: camera.mode != "drop", itertools.count()):
+                    for tick in itertools.takewhile(
+                        lambda _: camera.mode != "drop", itertools.count()
+                    ):
                         frames = camera.frames
                         jpeg = frames[0 if camera.mode == "freeze" else tick % len(frames)]
                         head = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n"

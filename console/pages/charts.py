@@ -61,6 +61,7 @@ def recent_strip(recent: list[tuple[float, str, int]], threshold: int) -> go.Fig
         "The last minutes",
         height=170,
         barmode="overlay",
+        legend={"orientation": "h", "x": 1, "xanchor": "right", "y": 1.05, "yanchor": "bottom"},
         xaxis={"range": [clock(start), clock(time.time())], "anchor": "y2", "type": "date"},
         yaxis={"domain": [0.3, 1], "range": [0, max([*pixels, threshold, 10]) * 1.1]},
         yaxis2={"domain": [0, 0.24], "visible": False},

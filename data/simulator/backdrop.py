@@ -22,7 +22,7 @@ def noise_tile(variant: int, *, slope: float, peak: float) -> Array:
     frequency = np.hypot(*np.meshgrid(np.fft.rfftfreq(TILE), np.fft.fftfreq(TILE))) * TILE + 1e-6
     amplitude = frequency**-slope * np.exp(-((peak / frequency) ** 2) - (frequency / 170) ** 2)
     tile = np.fft.irfft2(amplitude * np.exp(2j * np.pi * rng.random(amplitude.shape)))
-    return (tile / tile.std()).astype(np.float32)
+    return np.asarray((tile / tile.std()).astype(np.float32))
 
 
 def clarity(depth_m: Array | float, visibility_m: float) -> Array:

@@ -67,7 +67,7 @@ class Renderer:
             layer = paint(vessel.shape, matrix, (x1 - x0, y1 - y0)).astype(np.float32)
             area = np.s_[y0:y1, x0:x1]
             if is_reflection:
-                layer = _rippled(layer, time_s) * (view.mask[area] == WATER)[..., None]
+                layer = _rippled(layer, float(time_s)) * (view.mask[area] == WATER)[..., None]
             else:
                 solid = layer[..., 3] > 110
                 view.mask[area][solid], view.depth_m[area][solid] = OBSTACLE, range_m

@@ -1,6 +1,6 @@
 """What floats in the harbour, as coloured outlines in metres: x along the hull, y above water."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -41,7 +41,7 @@ def _oval(x: float, y: float, radius_x: float, radius_y: float) -> Array:
     return np.stack([x + radius_x * np.cos(angles), (y + radius_y * np.sin(angles)).clip(0)], 1)
 
 
-def _pick(rng: Generator, colours: list[Colour]) -> Colour:
+def _pick(rng: Generator, colours: Sequence[Colour]) -> Colour:
     return colours[rng.integers(len(colours))]
 
 
@@ -57,10 +57,10 @@ def _hull(rng: Generator, half: float, deck: float) -> list[Part]:
     boot = [(-0.94, 0), (0.78, 0), (0.82, 0.16), (-0.95, 0.16)]
     stripe = [(-0.98, 0.72), (0.95, 0.88), (0.965, 0.98), (-0.99, 0.81)]
     return [
-        (side * size, colour),
-        (bilge * size, _shade(colour, 0.8)),
-        (boot * size, DARK),
-        (stripe * size, (30, 60, 120) if colour == WHITE else WHITE),
+        (size * side, colour),
+        (size * bilge, _shade(colour, 0.8)),
+        (size * boot, DARK),
+        (size * stripe, (30, 60, 120) if colour == WHITE else WHITE),
     ]
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Mapping
 from functools import partial
 
 import numpy as np
@@ -67,7 +68,7 @@ def gallery_page(intake: Intake) -> None:
                 _card(store, photo)
 
 
-def _stacked_bar(title: str, parts: dict[str, tuple[float, str]]) -> go.Figure:
+def _stacked_bar(title: str, parts: Mapping[str, tuple[float, str]]) -> go.Figure:
     bars = [
         go.Bar(x=[size], name=name, orientation="h", marker_color=colour, hoverinfo="name")
         for name, (size, colour) in parts.items()

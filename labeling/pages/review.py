@@ -31,7 +31,7 @@ def review_page(intake: Intake) -> None:
     with st.container(horizontal=True):
         for text, status, key in (
             ("Approve", Status.APPROVED, "A"),
-            ("Send back", Status.SENT_BACK, "R"),
+            ("Send back", Status.SENT_BACK, "B"),
         ):
             st.button(
                 text,

@@ -1,0 +1,164 @@
+"""Kills, full disks, clocks and damage: a clear message, nothing lost, and never a false safe."""
+
+import errno
+import multiprocessing
+import os
+import random
+import shutil
+import time
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from console.benchmark import rig
+from console.site import Site
+from core import InputError, LaunchChecker, Window
+from core.home import SHIPPED_MODEL, Home
+from core.journal import Journal, Period
+from core.photos import encode_jpeg
+from core.settings import SettingsStore
+from labeling.edits import Edit
+from labeling.store import LabelStore
+from models.registry import Registry
+
+ALL_TIME = (date(2000, 1, 1), date(2100, 1, 1))
+
+
+def label(home):
+    LabelStore(home).add_edits(1, [Edit("brush", 0, ((0.5, 0.5),), 0.1)], who="a")
+
+
+def apply(home):
+    settings, revision = SettingsStore(home).load()
+    SettingsStore(home).save(replace(settings, threshold=settings.threshold + 1), revision=revision)
+
+
+def write_journal(home):
+    Journal(home.journal).begin(
+        Period(0, 1e9, 1e9, "safe", "", True, "m", "{}"), (bytes(9000), b"")
+    )
+
+
+def promote(home):
+    version = Registry(home).add(SHIPPED_MODEL, number=promotions(home) + 1)
+    Registry(home).use(version.name)
+
+
+def promotions(home):
+    return (
+        Registry(home)
+        .version(LaunchChecker(home.model_in_use()).segmenter.folder.name)
+        .record.get("number", 0)
+    )
+
+
+WORK = {
+    label: lambda home: LabelStore(home).label(1).photo.applied,
+    apply: lambda home: SettingsStore(home).load()[0].threshold,
+    write_journal: lambda home: len(Journal(home.journal).periods(*ALL_TIME)),
+    promote: promotions,
+}
+
+
+def work_for_ever(work, home, acknowledged):
+    for _ in range(100):
+        work(home)
+        acknowledged.value += 1
+
+
+@pytest.mark.parametrize("work", WORK)
+def test_fifty_kills_lose_nothing_that_was_acknowledged(work, home, intake, sea):
+    intake.add(encode_jpeg(sea), name="a.jpg", mask=np.ones((54, 96), "B"))
+    context, rng = multiprocessing.get_context("forkserver"), random.Random(0)
+    context.set_forkserver_preload([__name__, "filelock"])
+    for _ in range(50):
+        before, acknowledged = WORK[work](home), context.RawValue("i", 0)
+        process = context.Process(target=work_for_ever, args=(work, home, acknowledged))
+        process.start()
+        rig.wait_for(lambda acknowledged=acknowledged: acknowledged.value)
+        time.sleep(rng.uniform(0, 0.15 if work is promote else 0.02))
+        process.kill()
+        process.join()
+        assert WORK[work](home) - before in (acknowledged.value, acknowledged.value + 1)
+
+
+@pytest.mark.parametrize("number", [errno.ENOSPC, errno.EROFS])
+def test_a_full_or_read_only_disk_keeps_the_old_settings(home, monkeypatch, number):
+    apply(home)
+
+    def fail(descriptor):
+        raise OSError(number, os.strerror(number))
+
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(OSError, match=os.strerror(number)):
+        apply(home)
+    assert SettingsStore(home).load()[0].threshold == 1
+    assert not list(home.root.rglob("*.part"))
+
+
+def test_a_damaged_journal_is_reported_and_the_verdict_goes_on(home, camera, clips):
+    home.root.mkdir()
+    home.journal.write_bytes(b"not a database" * 100)
+    camera.frames = clips["boat"]
+    site = Site(home, {"source": camera.url})
+    with site.running():
+        assert "journal.sqlite" in rig.wait_for(site.problems)[0]
+        assert rig.wait_for(lambda: site.engine.read().verdict == "unsafe")
+    assert home.journal.read_bytes().startswith(b"not a database")
+
+
+def test_a_jump_of_the_wall_clock_neither_keeps_safe_alive_nor_invents_history(
+    home, camera, monkeypatch
+):
+    site, real = Site(home, {"source": camera.url, "clear_spell_s": 0}), time.time
+    with site.running():
+        rig.wait_for(lambda: site.engine.read().verdict == "safe")
+        for jump_s, mode, verdict in ((-86400, "hang", "unsure"), (86400, "play", "safe")):
+            monkeypatch.setattr(time, "time", lambda jump_s=jump_s: real() + jump_s)
+            camera.mode = mode
+            assert rig.wait_for(lambda verdict=verdict: site.engine.read().verdict == verdict)
+    assert 0 < sum(row[2] for row in Journal(home.journal).availability(*ALL_TIME, live=True)) < 600
+
+
+def test_a_damaged_model_gives_no_verdict(cli, home, sea, tmp_path):
+    promote(home)
+    (home.model_in_use() / "model.onnx").write_bytes(b"")
+    (tmp_path / "sea.jpg").write_bytes(encode_jpeg(sea))
+    for command in (("check", "sea.jpg"), ("console", "--no-browser", "--port", rig.free_port())):
+        done = cli(*command)
+        assert (done.returncode, done.stdout) == (2, "")
+        assert "model is damaged" in done.stderr
+    assert cli("models", "use", "shipped").returncode == cli("check", "sea.jpg").returncode == 0
+
+
+def test_a_newer_format_is_refused_untouched(home):
+    with LabelStore(home).database.open() as db:
+        db.execute("PRAGMA user_version = 99")
+    with pytest.raises(InputError, match="newer safelaunch"):
+        LabelStore(home)
+
+
+def test_a_home_in_the_first_formats_opens_whole(tmp_path):
+    home = Home(shutil.copytree(Path(__file__).with_name("formats") / "1", tmp_path / "kept"))
+    settings, _ = SettingsStore(home).load()
+    assert (settings.window, settings.threshold) == (Window(0.3, 0.5, 0.7, 1), 5)
+    assert (settings.corridor.length_m, settings.mqtt.site, len(settings.aim.skyline)) == (
+        75,
+        "Långedrag",
+        60,
+    )
+    store = LabelStore(home)
+    stored = store.label(1)
+    assert (stored.photo.status, stored.photo.origin, len(stored.edits)) == (
+        "approved",
+        "corrected",
+        2,
+    )
+    assert stored.mask()[150, 160] == 0
+    assert store.working_copy(stored.photo).shape == (180, 320, 3)
+    (period,) = Journal(home.journal).periods(*ALL_TIME)
+    assert (period.verdict, period.ended - period.started) == ("unsafe", 60)
+    assert LaunchChecker(home.model_in_use()).segmenter.version == Registry(home).in_use()

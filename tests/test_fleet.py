@@ -1,0 +1,108 @@
+"""Against a real Mosquitto."""
+
+import json
+import signal
+import subprocess
+import time
+from dataclasses import replace
+
+import pytest
+from paho.mqtt.client import MQTTMessage
+
+from console import fleet
+from console.benchmark import rig
+from console.site import Site
+from core.home import Home
+from core.settings import Mqtt, Settings, SettingsStore
+from tests.conftest import program
+
+
+def settle_in(home, camera, link):
+    SettingsStore(home).save(
+        Settings(source=camera.url, clear_spell_s=0, mqtt=link), revision="none"
+    )
+    return home.root
+
+
+def test_killed_and_frozen_sites_and_a_restarted_broker(keep, new_page, camera, home, tmp_path):
+    from playwright.sync_api import expect
+
+    program("mosquitto")
+    broker = keep(rig.start_broker(tmp_path))
+    link = Mqtt(host="127.0.0.1", port=broker.port, site="<b>Långedrag")
+    tower = keep(rig.Console(settle_in(home, camera, link)))
+    office = keep(
+        rig.Console(settle_in(Home(tmp_path / "office"), camera, replace(link, site="office")))
+    )
+    page = new_page()
+    page.goto(f"{office.url}/fleet")
+    word = page.locator(".card", has_text="<b>Långedrag").locator(".word")
+    for server, fault, cure in (
+        (tower, signal.SIGSTOP, lambda: tower.signal(signal.SIGCONT)),
+        (tower, signal.SIGKILL, tower.start),
+        (broker, signal.SIGKILL, broker.start),
+    ):
+        expect(word).to_have_text("SAFE")
+        server.signal(fault)
+        expect(word).to_have_text("UNKNOWN")
+        assert office.wait_for("safe")["clear_to_launch"]
+        cure()
+    expect(word).to_have_text("SAFE")
+    office.signal(signal.SIGSTOP)
+    expect(word).to_have_text("NO SIGNAL")
+
+
+@pytest.mark.parametrize("password", ["right", "wrong"])
+def test_tls_and_a_password(keep, camera, home, tmp_path, password):
+    for command in (
+        f"{program('openssl')} req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem"
+        " -subj /CN=localhost -addext subjectAltName=DNS:localhost",
+        f"{program('mosquitto_passwd')} -c -b passwords tower right",
+    ):
+        subprocess.run(command.split(), cwd=tmp_path, check=True, capture_output=True)
+    broker = keep(
+        rig.start_broker(
+            tmp_path, "certfile cert.pem", "keyfile key.pem", "password_file passwords"
+        )
+    )
+    secret = {
+        "username": "tower",
+        "password": password,
+        "tls": True,
+        "ca_file": str(tmp_path / "cert.pem"),
+    }
+    settle_in(home, camera, Mqtt(host="localhost", port=broker.port, site="a", **secret))
+    site = Site(home)
+    with site.running():
+        if password == "right":
+            assert rig.wait_for(
+                lambda: [row for row in site.fleet.board.rows() if row["verdict"] == "safe"]
+            )
+            assert rig.wait_for(lambda: site.fleet.board.thumbnail("a")).startswith(b"\xff\xd8")
+        else:
+            assert rig.wait_for(lambda: "refused" in str(site.problems()))
+            assert rig.wait_for(lambda: site.engine.read().verdict == "safe")
+
+
+@pytest.mark.parametrize(
+    ("sent_ago_s", "retained", "change", "verdict"),
+    [
+        (0, False, {}, "safe"),
+        (3, False, {}, "unknown"),
+        (-3, False, {}, "unknown"),
+        (0, True, {}, "unknown"),
+        (3, False, {"valid_for_s": 999}, "unknown"),
+        (0, False, {"verdict": "fine"}, "unknown"),
+    ],
+    ids=["fresh", "held up", "from the future", "retained", "claims a long life", "garbled"],
+)
+def test_only_a_fresh_report_counts(monkeypatch, sent_ago_s, retained, change, verdict):
+    monkeypatch.setattr(fleet, "now_s", lambda: 0.0)
+    report = {"verdict": "safe", "advice": [], "live": True, "frame_age_s": 0, "valid_for_s": 1}
+    message, board = MQTTMessage(topic=b"safelaunch/a/verdict"), fleet.Board()
+    message.payload = json.dumps(report | change | {"sent_at": time.time() - sent_ago_s}).encode()
+    message.retain = retained
+    board.hear(message)
+    assert board.rows()[0]["verdict"] == verdict
+    monkeypatch.setattr(fleet, "now_s", lambda: 1.1)
+    assert board.rows()[0]["verdict"] == "unknown"
