@@ -18,7 +18,7 @@ from core.storage import write_atomically
 from core.tracking import Tracker
 from core.video import read_video
 
-# In a folder, these are taken to be notes about the photos. Anything else gets a result or an error.
+# In a folder, these count as notes about the photos. Anything else gets a result or an error.
 SIDECARS = {".json", ".xmp", ".xml", ".txt", ".md", ".csv", ".aae", ".toml", ".srt", ".pdf", ".log"}
 OVERLAY_ENDING = "-overlay"
 

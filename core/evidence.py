@@ -17,6 +17,7 @@ CELL_PX = 4
 STRIDE_PX = 32
 CONTEXT_PX = 16
 CLOSE_WEIGHT = 0.7
+BROAD_CELLS = 15
 SURE_SKY = 2.0
 FAINTEST_EDGE = 14  # What a line one pixel wide and 7 grey levels dark gives.
 # Log odds of an obstacle above which a pixel is too doubtful to call clear.
@@ -124,5 +125,16 @@ def look(
     padding = (0, tall - crop.shape[0], 0, wide - crop.shape[1])
     close = network(cv2.copyMakeBorder(crop, *padding, cv2.BORDER_REFLECT))
     shared = logits[top // CELL_PX :, left // CELL_PX :][: close.shape[0], : close.shape[1]]
-    shared += (close[: shared.shape[0], : shared.shape[1]] - shared) * CLOSE_WEIGHT
+    _merge(shared, close[: shared.shape[0], : shared.shape[1]])
     return Evidence(frame, logits)
+
+
+def _merge(overview: Array, close: Array) -> None:
+    """In place. Calm water looks like sky up close, so over broad areas the overview decides
+    between those two. A small white hull that the close look takes for sky still shows."""
+    change = (close - overview) * CLOSE_WEIGHT
+    towards_sky = cv2.blur(change[..., 2] - change[..., 1], (BROAD_CELLS, BROAD_CELLS))
+    overview += change
+    water, sky = overview[..., 1], overview[..., 2]
+    clear, skyness = np.maximum(water, sky), sky - water - towards_sky
+    water[:], sky[:] = clear - np.maximum(skyness, 0), clear + np.minimum(skyness, 0)

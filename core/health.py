@@ -9,6 +9,7 @@ import numpy as np
 
 from core.classes import SKY, WATER, Array
 from core.evidence import Evidence
+from core.photos import resize
 from core.reasons import Reason
 
 MIN_SIDE_PX = 200
@@ -26,6 +27,10 @@ SMUDGE_RATIO = 0.3
 MIN_WATER_SHARE = 0.03
 BOAT_CELLS = (3, 5)  # Rows and columns of a patch that could hide a small boat.
 DAMAGE_CELLS = (6, 20)
+WIDE_DAMAGE_CELLS = 45
+# Shares of pixels that differ from the one above.
+STILL_SHARE = 0.15
+LIVELY_SHARE = 0.6
 
 
 def unusable(evidence: Evidence, size_wh: tuple[int, int]) -> Reason | None:
@@ -125,11 +130,18 @@ def _is_smudged(detail: Array, sea: Array, is_water: Array, columns: slice) -> b
 
 
 def _is_smeared(grey: Array, sea: Array, rows: slice, columns: slice) -> bool:
-    """A broken decode repeats one row downwards, or fills blocks. Water changes from row to row."""
+    """A broken decode repeats one row downwards, or fills blocks. Water changes from row to row.
+    An encoder flattens spots of calm water too, so there it takes a wider patch."""
     part = grey[rows.start * 4 : rows.stop * 4, columns.start * 4 : columns.stop * 4]
-    if len(part) < 8:
+    if len(part) < 8 or not (sea := sea[rows, columns]).any():
         return False
-    changes = cv2.threshold(cv2.absdiff(part[1:], part[:-1]), 0, 255, cv2.THRESH_BINARY)[1]
+    changes = cv2.compare(part[1:], part[:-1], cv2.CMP_NE)
     changes = cv2.copyMakeBorder(changes, 0, 1, 0, 0, cv2.BORDER_REPLICATE)
-    still = cv2.resize(changes, sea[rows, columns].shape[::-1], interpolation=cv2.INTER_AREA) < 40
-    return _has_patch(still & sea[rows, columns], DAMAGE_CELLS)
+    changing = cv2.blur(resize(changes, sea.shape[::-1]), (5, 1))
+    still = sea & (changing < STILL_SHARE * 255)
+    if not _has_patch(still, DAMAGE_CELLS):
+        return False
+    rest = changing[sea & ~still]
+    if not len(rest) or np.median(rest) > LIVELY_SHARE * 255:
+        return True
+    return _has_patch(still, (DAMAGE_CELLS[0], min(WIDE_DAMAGE_CELLS, sea.shape[1] - 2)))

@@ -170,7 +170,7 @@ def _bodies(evidence: Evidence, geometry: Geometry) -> list[Body]:
 
 
 def _spans_over_sky(rows: Array, columns: Array, evidence: Evidence) -> Array:
-    """A bridge or a wire may touch far land in the picture, but has a long strip of sky under it."""
+    """A bridge or a wire may touch far land in the picture, but has a strip of sky under it."""
     is_sky = evidence.cell_classes == SKY
     lowest_sky = (len(is_sky) - 1 - is_sky[::-1].argmax(axis=0)) * is_sky.any(axis=0) * CELL_PX
     sky_row = lowest_sky[columns // CELL_PX]

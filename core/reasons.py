@@ -74,7 +74,7 @@ _UNSURE = {
     Reason.CLEARING: "The way looks clear. Wait a moment while that is confirmed.",
     Reason.STALE: "No fresh picture. Check the way yourself.",
     Reason.CAMERA_LOST: "No contact with the camera. Check the way yourself; it is being retried.",
-    Reason.CAMERA_HUNG: "The camera stopped answering. Check the way yourself; it is being retried.",
+    Reason.CAMERA_HUNG: "The camera is not answering. Check the way yourself; it is being retried.",
     Reason.FROZEN: "The picture has stopped moving. Check the way yourself, then the camera.",
     Reason.LAGGING: "The picture is arriving late. Check the way yourself, then the network.",
     Reason.SIZE_CHANGED: "The picture changed size. Wait a moment, and check the window.",

@@ -20,11 +20,17 @@ def smooth_noise(rng: Generator, shape_hw: tuple[int, ...], cells_wh: tuple[int,
 
 
 def random_crop(
-    rgb: Rgb, target: Array, rng: Generator, *, on_water: float = 0.7
+    rgb: Rgb,
+    target: Array,
+    rng: Generator,
+    *,
+    on_water: float = 0.7,
+    focus: tuple[float, float] | None = None,
 ) -> tuple[Rgb, Array]:
     """A crop at the scale of one of the checker's two looks, or anywhere near them."""
     height, width = target.shape
-    frame_px = log_uniform(rng, 720, 1150) if rng.random() < 0.65 else log_uniform(rng, 280, 640)
+    is_close = focus or rng.random() < 0.6
+    frame_px = log_uniform(rng, 720, 1150) if is_close else log_uniform(rng, 280, 600)
     scale = frame_px / max(width, height)
     if scale < 0.8:
         size_wh = (round(width * scale), round(height * scale))
@@ -32,7 +38,9 @@ def random_crop(
         target = cv2.resize(target, size_wh, interpolation=cv2.INTER_NEAREST_EXACT)
         (width, height), scale = size_wh, 1.0
     centre = rng.uniform((0, 0), (width, height))
-    if rng.random() < on_water:  # Launch windows lie on water.
+    if focus:
+        centre = np.multiply(focus, (width, height)) + rng.uniform(-0.4, 0.4, 2) * CROP_WH / scale
+    elif rng.random() < on_water:  # Launch windows lie on water.
         rows, columns = np.nonzero(target[::8, ::8] == IS_WATER)
         if len(rows):
             pick = int(len(rows) * rng.random() ** 1.5)
@@ -66,6 +74,16 @@ def remove_shore(rgb: Rgb, target: Array, rng: Generator) -> tuple[Rgb, Array]:
     rgb[sky_rows - 3 :] = (rgb[sky_rows - 3 :] * (1 + below * rng.uniform(-0.25, 0.2))).clip(0, 255)
     rgb[seam] = cv2.GaussianBlur(rgb[seam], (1, 0), 0, sigmaY=log_uniform(rng, 0.4, 2))
     return rgb, target
+
+
+def calm_water(rgb: Rgb, target: Array, rng: Generator) -> Rgb:
+    """Water as smooth as sky, which only its place under the horizon tells apart."""
+    water = cv2.erode((target == IS_WATER).astype(np.float32), np.ones((5, 5)))
+    size = (int(rng.integers(15, 61)), int(rng.integers(5, 21)))
+    weight = cv2.blur(water, size)
+    smooth = cv2.blur(rgb * water[..., None], size) / (weight[..., None] + 1e-4)
+    share = cv2.blur(water, (5, 5)) * water * rng.uniform(0.6, 1)
+    return np.asarray(cv2.blendLinear(smooth.astype(np.uint8), rgb, share, 1 - share))
 
 
 def add_wavelets(rgb: Rgb, target: Array, rng: Generator) -> Rgb:
@@ -108,7 +126,9 @@ def add_wakes(rgb: Rgb, target: Array, rng: Generator) -> Rgb:
             * rng.uniform(0.08, 0.35)
             / thickness**0.4
         )
-    return np.asarray((rgb * (1 + shade * (target == IS_WATER))[..., None]).clip(0, 255).astype(np.uint8))
+    return np.asarray(
+        (rgb * (1 + shade * (target == IS_WATER))[..., None]).clip(0, 255).astype(np.uint8)
+    )
 
 
 def add_glitter(rgb: Rgb, target: Array, rng: Generator) -> Rgb:

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from core.classes import Array, Rgb
 from data import augment
 from data.pasting import paste_line, paste_object
-from data.targets import Sample
+from data.targets import IS_SKY, Sample
 from data.veils import add_veil
 
 
@@ -27,14 +27,24 @@ def draw_sample(sources: Sequence[Source], rng: Generator) -> Sample:
 
 
 def augmented_crop(
-    rgb: Rgb, target: Array, rng: Generator, *, cutouts: Sequence[Array]
+    rgb: Rgb,
+    target: Array,
+    rng: Generator,
+    *,
+    cutouts: Sequence[Array],
+    focus: tuple[float, float] | None,
 ) -> tuple[Rgb, Array]:
-    if rng.random() < 0.15:
+    if not focus and rng.random() < 0.15:
         rgb, target = augment.remove_shore(rgb, target, rng)
-    rgb, target = augment.random_crop(rgb, target, rng)
+    rgb, target = augment.random_crop(rgb, target, rng, focus=focus)
+    if (target == IS_SKY).mean() > 0.25 and rng.random() < 0.1:
+        # A camera may hang upside down, and then its sky must not pass for water.
+        return augment.jitter_colour(rgb[::-1].copy(), rng), target[::-1].copy()
+    if not focus and rng.random() < 0.15:
+        rgb = augment.calm_water(rgb, target, rng)
     if rng.random() < 0.4:
         rgb = augment.add_wavelets(rgb, target, rng)
-    if rng.random() < 0.25:
+    if rng.random() < 0.3:
         rgb = augment.add_wakes(rgb, target, rng)
     rgb = augment.jitter_colour(rgb, rng)
     if rng.random() < 0.2:
@@ -52,8 +62,9 @@ def draw_batch(
     sources: Sequence[Source], rng: Generator, *, size: int, cutouts: Sequence[Array] = ()
 ) -> tuple[Array, Array, Array]:
     """Pictures, targets and pixel weights. Each decoded photo gives two crops."""
-    photos = [draw_sample(sources, rng).read() for _ in range(size // 2)]
-    crops = [augmented_crop(rgb, target, rng, cutouts=cutouts) for rgb, target in photos * 2]
+    samples = [draw_sample(sources, rng) for _ in range(size // 2)]
+    photos = [(sample.read(), sample.focus) for sample in samples]
+    crops = [augmented_crop(*photo, rng, cutouts=cutouts, focus=at) for photo, at in photos * 2]
     return (
         np.stack([rgb for rgb, _ in crops]),
         np.stack([target for _, target in crops]),

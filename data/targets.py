@@ -24,6 +24,8 @@ class Sample:
     kind: Literal["full", "water", "land"] = "full"
     # How far the mask's obstacles are known to spill over their true edges.
     fat_px: int = 0
+    # A place that every crop must show, in fractions of the photo.
+    focus: tuple[float, float] | None = None
 
     def read(self) -> tuple[Rgb, Array]:
         rgb = fit_within(read_photo(self.photo, side_px=TRAINING_SIDE_PX), TRAINING_SIDE_PX)

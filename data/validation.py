@@ -26,7 +26,7 @@ def pasted_cases(
     sizes_px: tuple[float, float],
     cutouts: Sequence[Array] = (),
 ) -> list[Case]:
-    """For each clear case, a blocked one: the photo saved beside it, with an object in the window."""
+    """For each clear case, a blocked one: a copy of the photo, with an object in the window."""
     blocked = []
     for index, case in enumerate(case for case in cases if not case.blocked):
         changed, area = rgb.copy(), case.window.slices(mask.shape)

@@ -39,4 +39,6 @@ def depth_scores(estimated_m: Array, true_m: Array) -> dict[str, float]:
 def depth_picture(depth_m: Array, size_wh: tuple[int, int]) -> Rgb:
     """Near is bright."""
     nearness = cv2.resize(255 * (1 - encode(depth_m)), size_wh).astype(np.uint8)
-    return np.asarray(cv2.cvtColor(cv2.applyColorMap(nearness, cv2.COLORMAP_MAGMA), cv2.COLOR_BGR2RGB))
+    return np.asarray(
+        cv2.cvtColor(cv2.applyColorMap(nearness, cv2.COLORMAP_MAGMA), cv2.COLOR_BGR2RGB)
+    )

@@ -98,7 +98,9 @@ def draw_survey(rgb: Rgb, found: Survey) -> Rgb:
         corners = (np.array([[column, row], [column + 1, row + 1]]) * step + [[2], [-3]]).astype(
             int
         )
-        cv2.rectangle(picture, corners[0].tolist(), corners[1].tolist(), COLOURS[found.colour(row, column)], 3)
+        cv2.rectangle(
+            picture, corners[0].tolist(), corners[1].tolist(), COLOURS[found.colour(row, column)], 3
+        )
     for rank, (row, column, _) in enumerate(found.ranked(), 1):
         x, y = (np.array([column, row]) + 0.5) * step
         write(picture, str(rank), (int(x) - 10, int(y) + 10))

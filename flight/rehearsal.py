@@ -46,7 +46,9 @@ class Launch:
     @property
     def velocity_m_s(self) -> Array:
         bearing, climb = math.radians(self.bearing_deg), math.radians(self.climb_deg)
-        return np.asarray(SPEED_M_S * np.array([math.sin(bearing), math.cos(bearing), math.tan(climb)]))
+        return np.asarray(
+            SPEED_M_S * np.array([math.sin(bearing), math.cos(bearing), math.tan(climb)])
+        )
 
     def position_m(self, time_s: float) -> Array:
         return np.asarray(self.velocity_m_s * time_s + (0, 0, self.corridor.camera_height_m))

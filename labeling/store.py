@@ -182,7 +182,7 @@ class LabelStore:
             return photo_id
 
     def add_edits(self, photo_id: int, edits: list[Edit], *, who: str) -> int:
-        """On top of whatever is there, so two people's strokes both last. Gives the old revision."""
+        """On top of what is there, so two people's strokes both last. Gives the old revision."""
         with self.database.open() as db:
             db.execute("BEGIN IMMEDIATE")
             label = self._label(db, photo_id)

@@ -9,6 +9,7 @@ import numpy as np
 import safetensors.torch
 import torch
 
+from core.checker import LaunchChecker
 from core.classes import Array, Rgb
 from core.errors import InputError
 from core.segmenter import WEIGHTS_FILE, read_record
@@ -17,6 +18,7 @@ from data.corpus import source_of
 from data.simulator.dataset import write_frames
 from models.export import export
 from models.finetune import blend, finetune
+from models.mining import mine_false_alarms
 from models.network import Lookout, Network
 from models.published import PUBLISHED, Published, published_batch, train_published
 from models.recipe import train_lookout
@@ -80,11 +82,12 @@ class Training:
     def base_model(
         self, sources: Sequence[Source], cutouts: Sequence[Array], out: Path, *, start: Path | None
     ) -> None:
-        """Our network by the full recipe, from ImageNet weights or from `start`."""
+        """Our network by the full recipe, from ImageNet weights, or from `start` and its errors."""
         torch.manual_seed(self.seed)
         network = build(OURS, start) if start else Lookout(pretrained=True)
         assert isinstance(network, Lookout)
-        progress = train_lookout(network, sources, cutouts=cutouts, **self._options())
+        mined = [mine_false_alarms(LaunchChecker(start), sources)] if start else []
+        progress = train_lookout(network, [*sources, *mined], cutouts=cutouts, **self._options())
         examples = calibration_crops(network, sources, cutouts)
         export(network, out, examples, **self._facts(OURS, sources, progress))
 

@@ -140,7 +140,8 @@ def compare(old: Scores, new: Scores, where: str) -> list[str]:
     ]
     if missed:
         refusals.append(
-            f"On {where}, it misses {len(missed)} that the model in use caught, first in {missed[0]}."
+            f"On {where}, it misses {len(missed)} that the model in use caught, "
+            f"first in {missed[0]}."
         )
     before, after = old.rates["false_hold"], new.rates["false_hold"]
     if after.count > before.count + HOLD_SLACK * before.total:

@@ -7,7 +7,7 @@ from torch.nn import functional
 from data.targets import IS_OBSTACLE, IS_SKY, IS_WATER
 
 WORST_BLOBS = 3
-BLOB_WEIGHT = 0.05
+BLOB_WEIGHT = 0.08
 FIND_WEIGHT = 0.05
 
 

@@ -59,7 +59,7 @@ class Registry:
         return self._home.model_in_use().name
 
     def summary(self) -> list[dict[str, str]]:
-        """A row for each version. Scores are on the photos that were held out when it was trained."""
+        """A row for each version. Scores are on the photos held out from its training."""
         rows = []
         for version in self.versions():
             record = version.record

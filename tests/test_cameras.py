@@ -158,7 +158,8 @@ def test_an_rtsp_camera_freezes_hangs_drops_and_returns(start, keep, tmp_path, c
             old.kill()
             old.wait()
         (tmp_path / "in.mjpeg").write_bytes(b"".join(frames))
-        options = "-v quiet -y -r 10 -i in.mjpeg -c:v libx264 -tune zerolatency -preset veryfast -g 10 in.mp4"
+        options = "-v quiet -y -r 10 -i in.mjpeg -c:v libx264 -tune zerolatency -g 10"
+        options += " -preset veryfast in.mp4"
         subprocess.run([ffmpeg, *options.split()], cwd=tmp_path, check=True)
         options = "-v quiet -re -stream_loop 100 -i in.mp4 -c copy -rtsp_transport tcp -f rtsp"
         publishers.append(

@@ -98,7 +98,7 @@ def test_evaluate_scores_a_labelled_folder(cli, tmp_path):
     "text",
     [
         "\ufeffImage;Left;Top;Right;Bottom;Truth\r\nå.jpg;0,1;0,2;0,3;0,4;Clear\r\n;;;;;\r\n",
-        'Cases from May\n\nimage, left, top, right, bottom, truth\n"å.jpg", 0.1, .2, 0.3, 0.4, clear',
+        'May cases\n\nimage, left, top, right, bottom, truth\n"å.jpg", 0.1, .2, 0.3, 0.4, clear',
     ],
 )
 def test_cases_as_spreadsheets_save_them(tmp_path, text):

@@ -55,7 +55,8 @@ def fill_store(home: Home, count: int, *, real: int) -> None:
     same = "name, file, width, height, signature, model, shares"
     with store.database.open() as db:
         db.executemany(
-            f"INSERT INTO photos (sha256, status, {same}) SELECT ?, ?, {same} FROM photos WHERE id = 1",
+            f"INSERT INTO photos (sha256, status, {same}) SELECT ?, ?, {same}"
+            " FROM photos WHERE id = 1",
             [(str(n), "approved" if n % 2 else "draft") for n in range(count - real)],
         )
         db.execute(

@@ -54,7 +54,8 @@ def measure(bench: Bench) -> Rows:
             frames, cpu_s, started = shown(), _load(console)[0], time.perf_counter()
             page.wait_for_timeout(spell_s * 1000)
             took_s, (now_cpu_s, megabytes) = time.perf_counter() - started, _load(console)
-            rates = f"{(shown() - frames) / took_s:.1f} fps in the browser, {(now_cpu_s - cpu_s) / took_s:.0%} of a core"
+            fps, cores = (shown() - frames) / took_s, (now_cpu_s - cpu_s) / took_s
+            rates = f"{fps:.1f} fps in the browser, {cores:.0%} of a core"
             yield f"after {spell * spell_s} s", f"{rates}, {megabytes:.0f} MB"
         for _ in range(4):
             viewer = browser.new_page()

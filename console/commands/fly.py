@@ -123,7 +123,7 @@ def train_landing(
     ] = None,
     landing: Folders = None,
     not_landing: Folders = None,
-    steps: Steps = 4000,
+    steps: Steps = 8000,
     seed: options.SeedOption = 0,
     home: options.HomeOption = None,
 ) -> None:

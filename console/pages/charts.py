@@ -34,7 +34,7 @@ def figure(traces: list[Any], title: str, *, height: int = 300, **layout: Any) -
 
 
 def recent_strip(recent: list[tuple[float, str, int]], threshold: int) -> go.Figure:
-    """Its axis shows the time of day, so that it cannot pass for the present once it has stopped."""
+    """Its axis shows the time of day, so that a stopped strip cannot pass for the present."""
 
     def clock(moment: float) -> Any:
         return local_time(moment).replace(tzinfo=None)

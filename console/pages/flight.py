@@ -24,7 +24,7 @@ TURNS = ["left", "straight", "right"]
 def rehearsal_page(site: Site) -> None:
     st.title("Rehearsal")
     st.caption(
-        "Simulated launches with this site's corridor and threshold, on verdicts from the real model. "
+        "Simulated launches with this site's corridor and threshold, on the real model's verdicts. "
         "Collisions when safe mean that it is too loose; many holds without one, too tight."
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -114,7 +114,7 @@ def _replay(collisions: dict[str, rehearsal.Launch]) -> None:
 def depth_page(site: Site) -> None:
     st.title("Depth")
     st.caption(
-        "Near is bright. These models learned in the simulator alone: do not trust their metres at sea."
+        "Near is bright. These models learned in the simulator alone: their metres are not real."
     )
     name = st.radio("Generator", depth.GENERATORS, horizontal=True)
 
@@ -169,8 +169,9 @@ def pilots_page(site: Site) -> None:
 def landing_page(site: Site) -> None:
     st.title("Landing")
     st.caption(
-        "Green: a landing field, above 70%. Blue: one, below 70%. Red: not one. The network learned from "
-        "whole scenes' classes, which are weak labels for tiles. It can miss a person: look for yourself."
+        "Green: a landing field, above 70%. Blue: one, below 70%. Red: not one. The network "
+        "learned from whole scenes' classes, which are weak labels for tiles. It can miss a "
+        "person: look for yourself."
     )
     if upload := st.file_uploader("A photo taken straight down"):
         rgb = read_photo(upload.getvalue(), name=upload.name, side_px=landing.LONGEST_PX)

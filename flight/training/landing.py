@@ -33,9 +33,10 @@ def train_lenet(run: Run, scenes: Sequence[LandingScene]) -> None:
     photos = [fit_within(read_photo(scene.path, side_px=LONGEST_PX), LONGEST_PX) for scene in used]
     photos = [fit_within(rgb, max(rgb.shape[:2]) // SHRINK) for rgb in photos]
     labels = np.array([scene.is_landing for scene in used], np.int64)
+    chances = 0.5 / np.bincount(labels)[labels]  # Each class as often as the other.
 
     def loss_of_batch(rng: Generator) -> Tensor:
-        picks = rng.integers(len(used), size=BATCH)
+        picks = rng.choice(len(used), BATCH, p=chances)
         tiles, wanted = np.stack([_tile(photos[pick], rng) for pick in picks]), labels[picks]
         # No scene shows a field with one thing on it, and that is no place to land either.
         for index in np.flatnonzero((wanted == 1) & (rng.random(BATCH) < 0.12)):

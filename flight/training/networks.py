@@ -70,7 +70,7 @@ class _Residual(nn.Module):
 
 
 class FastGenerator(nn.Module):
-    """After Fast REF-Net: a decoder lighter than its encoder, residual blocks, nearest upsampling."""
+    """After Fast REF-Net: a light decoder, residual blocks, nearest upsampling."""
 
     def __init__(self) -> None:
         super().__init__()

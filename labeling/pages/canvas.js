@@ -1,4 +1,4 @@
-// Reports the width there is for the canvas, and mends two things in streamlit-drawable-canvas.
+// Reports the width there is for the canvas, and mends three things in streamlit-drawable-canvas.
 export default function ({ parentElement, setStateValue, data }) {
   // Its polygon and point tools ignore events that have no button, as touches do.
   if (window.TouchEvent && !("button" in TouchEvent.prototype)) {
@@ -14,6 +14,17 @@ export default function ({ parentElement, setStateValue, data }) {
     }
   };
   const timer = setInterval(hideToolbars, 100);
+  // It holds each stroke back for 200 ms, and a key pressed meanwhile would leave the stroke
+  // behind. There is no option for that, so its one timer is shortened as the stroke ends.
+  const listening = new AbortController();
+  const later = (window.plainSetTimeout ??= window.setTimeout.bind(window));
+  const sendAtOnce = () => {
+    window.setTimeout = (job, ms, ...rest) => later(job, ms === 200 ? 0 : ms, ...rest);
+    later(() => (window.setTimeout = later));
+  };
+  for (const name of ["mouseup", "touchend"]) {
+    addEventListener(name, sendAtOnce, { capture: true, signal: listening.signal });
+  }
 
   const ruler = parentElement.querySelector("div");
   const observer = new ResizeObserver(() => {
@@ -23,6 +34,7 @@ export default function ({ parentElement, setStateValue, data }) {
   observer.observe(ruler);
   return () => {
     clearInterval(timer);
+    listening.abort();
     observer.disconnect();
   };
 }

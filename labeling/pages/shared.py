@@ -12,7 +12,7 @@ from core.errors import InputError
 def plain(text: object) -> str:
     """Streamlit reads nearly every string as Markdown. A file name must not become a link."""
     escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", str(text))
-    # Bare addresses and :emoji: are matched after unescaping, unless something invisible splits them.
+    # Bare addresses and :emoji: are matched after unescaping, unless an invisible mark splits them.
     return re.sub(r"(:|@|(?<=www)\\\.)(?=\S)", "\\1\u2060", escaped)
 
 
