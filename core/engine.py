@@ -50,7 +50,7 @@ class Engine:
         self.frames_checked = 0
         self.check_s = 0.0
         self.model_error: str | None = None
-        self._lock = threading.RLock()
+        self._lock = threading.Lock()
         self._monitor = Monitor(self.settings.clear_spell_s)
         self._watch = Watch(self.settings.aim)
         self._sighting: Sighting | None = None
@@ -92,9 +92,8 @@ class Engine:
 
     def apply(self, settings: Settings, *, revision: str) -> None:
         self.store.save(settings, revision=revision)
-        with self._lock:
-            self._overrides = {}
-            self._reload_settings()
+        self._overrides = {}
+        self._reload_settings()
 
     def _reload_settings(self) -> None:
         with self._lock:
@@ -108,7 +107,9 @@ class Engine:
             self.settings = replace(saved, **self._overrides)
             self._monitor.clear_spell_s = self.settings.clear_spell_s
             self._watch = Watch(self.settings.aim)
-            self._interrupt(Reason.SETTINGS_CHANGED)
+            self._monitor.interrupt(Reason.SETTINGS_CHANGED)
+            self._sighting = self._detail = None
+        self._notify()
 
     def _follow_home(self) -> None:
         """Picks up edits to the settings file, and a newly promoted model."""
@@ -131,6 +132,7 @@ class Engine:
         self._notify()
 
     def _notify(self) -> None:
+        """Never under the lock: a listener reads, and may wait for another thread that does."""
         for listener in list(self.listeners):
             listener()
 

@@ -10,9 +10,6 @@ from core.classes import Rgb
 from core.errors import InputError
 from core.photos import PHOTO_SUFFIXES
 
-VIDEO_SUFFIXES = frozenset(
-    {".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".ts", ".mts", ".wmv"}
-)
 # Plain containers only: a playlist would make FFmpeg open other files and addresses.
 _CONTAINERS = "format_whitelist;mov,avi,matroska,mpeg,mpegts,asf"
 MAX_MISSING_S = 0.5

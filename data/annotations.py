@@ -5,6 +5,7 @@ import io
 import json
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -55,7 +56,7 @@ class Annotation:
             return mask
         except InputError as error:
             raise InputError(f"{name}: {error}") from error
-        except (KeyError, IndexError, TypeError, ValueError) as error:
+        except (KeyError, IndexError, TypeError, ValueError, OverflowError) as error:
             raise InputError(f"{name}: a shape is damaged ({error!r})") from error
 
 
@@ -78,7 +79,7 @@ def read_annotations(path: Path, *, name: str) -> list[Annotation]:
 
 
 def _value_of(label: str) -> int:
-    word = re.sub(r"^[\W_]+|[\W\d_]+$", "", label.casefold())
+    word = re.sub(r"^[\W_]+|[\W\d_]+$", "", unicodedata.normalize("NFC", label).casefold())
     value = _VALUES.get(word, _VALUES.get(word.removesuffix("s")))
     if value is None:
         raise InputError(f"the label {label!r} is not known; rename it obstacle, water or sky")
@@ -91,11 +92,18 @@ def _blank(width: int, height: int) -> Image.Image:
     return Image.new("1", (width, height))
 
 
+def _corners(points: object) -> Array:
+    corners = np.array(points, float)
+    if not np.isfinite(corners).all():
+        raise InputError("a corner of a shape is not a number")
+    return corners
+
+
 def _labelme_regions(document: dict[str, Any]) -> Iterator[Region]:
     for shape in document["shapes"]:
         layer = _blank(int(document["imageWidth"]), int(document["imageHeight"]))
         draw = ImageDraw.Draw(layer)
-        points = [(float(x), float(y)) for x, y in shape["points"]]
+        points = [(x, y) for x, y in _corners(shape["points"]).tolist()]
         match shape.get("shape_type") or "polygon":
             case "polygon" | "oriented_rectangle":
                 draw.polygon(points, fill=1)
@@ -138,7 +146,7 @@ def _label_studio_regions(results: list[dict[str, Any]]) -> Iterator[Region]:
             rgba = _unpack_brush(bytes(result["rle"]), 4 * layer.width * layer.height)
             yield labels[0], rgba[3::4].reshape(layer.height, layer.width) > 127
         elif "points" in result:
-            corners = np.array(result["points"], float) * layer.size / 100
+            corners = _corners(result["points"]) * layer.size / 100
             ImageDraw.Draw(layer).polygon(corners.ravel().tolist(), fill=1)
             yield labels[0], np.asarray(layer)
         else:

@@ -42,7 +42,7 @@ def paste_object(
     if bottom < height or left < 0 or left + width > target.shape[1]:
         return False
     box = np.s_[bottom - height : bottom, left : left + width]
-    layer = sprite[:, :: rng.choice((-1, 1))].astype(np.float32)
+    layer: Array = sprite[:, :: rng.choice((-1, 1))].astype(np.float32)
     layer[..., :3] *= layer[..., 3:] / 255
     layer = cv2.resize(layer, (width, height), interpolation=cv2.INTER_AREA)
     behind = rgb[box].astype(np.float32)

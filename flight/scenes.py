@@ -21,6 +21,10 @@ class LandingScene:
     is_landing: bool
 
     @property
+    def is_built_up(self) -> bool:
+        return self.path.name.lower().startswith(BUILT_UP)
+
+    @property
     def is_held_out(self) -> bool:
         return zlib.crc32(self.path.name.encode()) % 4 == 0
 
@@ -51,7 +55,7 @@ def score_scenes(network: FlightModel, scenes: Sequence[LandingScene]) -> dict[s
     found = {
         s: survey(network, read_photo(s.path, side_px=LONGEST_PX)) for s in scenes if s.is_held_out
     }
-    built_up = [tiles for scene, tiles in found.items() if scene.path.name.startswith(BUILT_UP)]
+    built_up = [tiles for scene, tiles in found.items() if scene.is_built_up]
     return {
         "held_out": len(found),
         "right": sum(

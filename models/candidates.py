@@ -23,7 +23,7 @@ from models.network import Lookout, Network
 from models.published import PUBLISHED, Published, published_batch, train_published
 from models.recipe import train_lookout
 from models.registry import OURS
-from models.training import Budget, Progress
+from models.training import Budget, Plan, Progress
 
 REHEARSED_FRAMES = 80
 CALIBRATION_CROPS = 96
@@ -57,14 +57,9 @@ class Training:
     seed: int
     report: Callable[[Progress], None]
 
-    def _options(self) -> dict[str, Any]:
-        checkpoint = self.scratch / "checkpoint.safetensors"
-        return {
-            "budget": self.budget,
-            "seed": self.seed,
-            "checkpoint": checkpoint,
-            "report": self.report,
-        }
+    @property
+    def _plan(self) -> Plan:
+        return Plan(self.budget, self.seed, self.scratch / "checkpoint.safetensors", self.report)
 
     def _facts(
         self, architecture: str, sources: Sequence[Source], progress: Progress
@@ -87,7 +82,7 @@ class Training:
         network = build(OURS, start) if start else Lookout(pretrained=True)
         assert isinstance(network, Lookout)
         mined = [mine_false_alarms(LaunchChecker(start), sources)] if start else []
-        progress = train_lookout(network, [*sources, *mined], cutouts=cutouts, **self._options())
+        progress = train_lookout(network, [*sources, *mined], cutouts, self._plan)
         examples = calibration_crops(network, sources, cutouts)
         export(network, out, examples, **self._facts(OURS, sources, progress))
 
@@ -99,13 +94,13 @@ class Training:
         network = build(architecture, start)
         before = {name: value.clone() for name, value in network.state_dict().items()}
         if isinstance(network, Published):
-            progress, shares = train_published(network, sources, **self._options()), BLENDS[:1]
+            progress, shares = train_published(network, sources, self._plan), BLENDS[:1]
         else:
             assert isinstance(network, Lookout)
             simulated = source_of(
                 "simulator", write_frames(self.scratch / "simulated", count=REHEARSED_FRAMES), 1
             )
-            progress, shares = finetune(network, sources, simulated, **self._options()), BLENDS
+            progress, shares = finetune(network, sources, simulated, self._plan), BLENDS
             sources = [*sources, simulated]
         after = {name: value.clone() for name, value in network.state_dict().items()}
         examples = calibration_crops(network, sources)

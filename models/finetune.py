@@ -5,8 +5,7 @@ make anywhere (the simulator's, and the site's own in other weather), where the 
 """
 
 import copy
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -21,7 +20,7 @@ from data.pasting import paste_object
 from models.loss import window_loss
 from models.network import Lookout
 from models.recipe import lookout_optimizer
-from models.training import Budget, Progress, best_device, fit
+from models.training import Plan, Progress, best_device, fit
 
 SITE_CROPS = 10
 REHEARSED_CROPS = 6
@@ -42,11 +41,7 @@ def finetune(
     network: Lookout,
     site: Sequence[Source],
     simulated: Source,
-    *,
-    budget: Budget,
-    seed: int,
-    checkpoint: Path,
-    report: Callable[[Progress], None],
+    plan: Plan,
 ) -> Progress:
     device = best_device()
     # In evaluation mode, so that one site's light does not overwrite the normalisation.
@@ -67,15 +62,7 @@ def finetune(
         return window_loss(logits, wanted, weights) + MEMORY_WEIGHT * memory
 
     optimizer = lookout_optimizer(network, pace=PACE)
-    return fit(
-        network,
-        optimizer,
-        loss_of_batch,
-        budget=budget,
-        seed=seed,
-        checkpoint=checkpoint,
-        report=report,
-    )
+    return fit(network, optimizer, loss_of_batch, plan)
 
 
 def _forgetting(logits: Tensor, remembered: Tensor) -> Tensor:

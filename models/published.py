@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -17,7 +16,7 @@ from core.photos import resize
 from data.batches import Source, draw_sample
 from data.targets import IS_OBSTACLE, IS_SKY, IS_WATER
 from models.network import Network, conv_block
-from models.training import Budget, Progress, best_device, fit
+from models.training import Plan, Progress, best_device, fit
 
 BATCH = 8
 RATE = 1e-4
@@ -147,11 +146,7 @@ def published_batch(sources: Sequence[Source], side_px: int, rng: Generator) -> 
 def train_published(
     network: Published,
     sources: Sequence[Source],
-    *,
-    budget: Budget,
-    seed: int,
-    checkpoint: Path,
-    report: Callable[[Progress], None],
+    plan: Plan,
 ) -> Progress:
     device = best_device()
     network.to(device).train()
@@ -162,13 +157,4 @@ def train_published(
         return network.loss(network.from_pixels(rgb), targets)
 
     optimizer = torch.optim.Adam(network.parameters(), RATE)
-    return fit(
-        network,
-        optimizer,
-        loss_of_batch,
-        budget=budget,
-        seed=seed,
-        checkpoint=checkpoint,
-        report=report,
-        decay=False,
-    )
+    return fit(network, optimizer, loss_of_batch, plan, decay=False)

@@ -1,7 +1,6 @@
 """How our network is trained, from ImageNet weights or from an earlier model."""
 
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
 import torch
 from numpy.random import Generator
@@ -11,7 +10,7 @@ from core.classes import Array
 from data.batches import Source, draw_batch
 from models.loss import window_loss
 from models.network import Lookout
-from models.training import Budget, Progress, best_device, fit
+from models.training import Plan, Progress, best_device, fit
 
 BATCH = 16
 ENCODER_RATE = 5e-4
@@ -21,12 +20,8 @@ DECODER_RATE = 2e-3
 def train_lookout(
     network: Lookout,
     sources: Sequence[Source],
-    *,
     cutouts: Sequence[Array],
-    budget: Budget,
-    seed: int,
-    checkpoint: Path,
-    report: Callable[[Progress], None],
+    plan: Plan,
 ) -> Progress:
     device = best_device()
     network.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
@@ -36,15 +31,7 @@ def train_lookout(
         rgb, targets, weights = (torch.from_numpy(part).to(device) for part in batch)
         return window_loss(network.from_pixels(rgb), targets, weights)
 
-    return fit(
-        network,
-        lookout_optimizer(network),
-        loss_of_batch,
-        budget=budget,
-        seed=seed,
-        checkpoint=checkpoint,
-        report=report,
-    )
+    return fit(network, lookout_optimizer(network), loss_of_batch, plan)
 
 
 def lookout_optimizer(network: Lookout, *, pace: float = 1.0) -> torch.optim.Optimizer:

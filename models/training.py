@@ -37,6 +37,14 @@ class Progress:
         return min(1.0, max(self.step / budget.steps, self.seconds / 60 / budget.minutes))
 
 
+@dataclass(frozen=True)
+class Plan:
+    budget: Budget
+    seed: int
+    checkpoint: Path
+    report: Callable[[Progress], None] = field(default=lambda progress: None)
+
+
 def best_device() -> torch.device:
     return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 
@@ -45,14 +53,12 @@ def fit(
     network: nn.Module,
     optimizer: torch.optim.Optimizer,
     loss_of_batch: Callable[[Generator], Tensor],
+    plan: Plan,
     *,
-    budget: Budget,
-    seed: int,
-    checkpoint: Path,
-    report: Callable[[Progress], None] = lambda progress: None,
     decay: bool = True,
 ) -> Progress:
-    """Continues from `checkpoint` when it exists. Each step's batch depends on its number alone."""
+    """Continues from the checkpoint when it exists. Each batch depends on its number alone."""
+    budget, checkpoint = plan.budget, plan.checkpoint
     progress = _resume(network, optimizer, checkpoint) if checkpoint.exists() else Progress()
     rates = [group["lr"] for group in optimizer.param_groups]
     started = time.monotonic() - progress.seconds
@@ -61,7 +67,7 @@ def fit(
         factor = min(1, 0.05 + share / WARM_UP) * (1 + math.cos(math.pi * share)) / 2
         for group, rate in zip(optimizer.param_groups, rates, strict=True):
             group["lr"] = rate * factor if decay else rate
-        loss = loss_of_batch(np.random.default_rng([seed, progress.step]))
+        loss = loss_of_batch(np.random.default_rng([plan.seed, progress.step]))
         optimizer.zero_grad()
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(network.parameters(), 2.0)
@@ -72,7 +78,7 @@ def fit(
         if progress.seconds - saved_at > CHECKPOINT_EVERY_S or progress.share_of(budget) == 1:
             _save(network, optimizer, progress, checkpoint)
             saved_at = progress.seconds
-        report(progress)
+        plan.report(progress)
     return progress
 
 

@@ -22,7 +22,7 @@ from core.photos import encode_jpeg
 from core.settings import SettingsStore
 from labeling.edits import Edit
 from labeling.store import LabelStore
-from models.registry import Registry
+from models.registry import OURS, Registry
 
 ALL_TIME = (date(2000, 1, 1), date(2100, 1, 1))
 
@@ -142,7 +142,10 @@ def test_a_newer_format_is_refused_untouched(home):
 
 
 def test_a_home_in_the_first_formats_opens_whole(tmp_path):
-    home = Home(shutil.copytree(Path(__file__).with_name("formats") / "1", tmp_path / "kept"))
+    from models.candidates import build  # Not at the top, where each killed process would load it.
+
+    home = Home(tmp_path / "kept")
+    shutil.unpack_archive(Path(__file__).with_name("formats") / "1.zip", home.root)
     settings, _ = SettingsStore(home).load()
     assert (settings.window, settings.threshold) == (Window(0.3, 0.5, 0.7, 1), 5)
     assert (settings.corridor.length_m, settings.mqtt.site, len(settings.aim.skyline)) == (
@@ -162,3 +165,4 @@ def test_a_home_in_the_first_formats_opens_whole(tmp_path):
     (period,) = Journal(home.journal).periods(*ALL_TIME)
     assert (period.verdict, period.ended - period.started) == ("unsafe", 60)
     assert LaunchChecker(home.model_in_use()).segmenter.version == Registry(home).in_use()
+    assert build(OURS, home.model_in_use()).head.bias.tolist() == [3, 2, 1, 0]

@@ -316,3 +316,21 @@ def test_select_with_sam():
         unavailable(f"SAM 2.1 is not to be had: {selector.error}")
     assert selector.method == "SAM 2.1"
     assert selection_iou(selector) > 0.5
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [({"points": [[0, 0], [None, 9], [9, 0]]}, "not a number"), ({"label": None}, "damaged")],
+)
+def test_a_damaged_shape_is_named_not_drawn(intake, tmp_path, change, cause):
+    shape = {"label": "ba\u030at", "points": [[0, 0], [9, 9], [9, 0]]}
+    labelme = {"imageWidth": 64, "imageHeight": 48}
+    files = {
+        "a.jpg": photo(1),
+        "b.jpg": photo(2),
+        "a.json": labelme | {"imagePath": "a.jpg", "shapes": [shape]},
+        "b.json": labelme | {"imagePath": "b.jpg", "shapes": [shape | change]},
+    }
+    whole, damaged, _ = bring(intake, tmp_path, files)
+    assert (whole.outcome, damaged.outcome) == ("labelled", "error")
+    assert cause in damaged.message

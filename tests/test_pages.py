@@ -51,7 +51,7 @@ def test_the_live_page_follows_a_boat_and_a_dead_server(new_page, console, camer
     woken = "word => (document.dispatchEvent(new Event('visibilitychange')), word.textContent)"
     assert word.evaluate(woken) == "NO SIGNAL"
     expect(word).to_have_text("SAFE")
-    assert all(url.startswith((console.url, "data:", "blob:")) for url in requested)
+    assert [url for url in requested if not url.startswith((console.url, "data:", "blob:"))] == []
 
 
 def test_sliders_are_a_draft_until_apply_which_survives_a_restart(

@@ -24,7 +24,7 @@ from models.published import published_batch
 from models.registry import ARCHITECTURES, OURS, Registry
 from models.scoring import Outcome, Scores
 from models.threshold import sweep_outcomes
-from models.training import Budget, fit
+from models.training import Budget, Plan, fit
 
 
 @pytest.fixture(scope="module")
@@ -79,9 +79,7 @@ def test_every_network_trains_exports_and_runs(architecture, frames, tmp_path, s
             network,
             torch.optim.Adam(network.parameters(), 2e-5),
             lambda rng: network.loss(network.from_pixels(small[0]), small[1]),
-            budget=Budget(12),
-            seed=0,
-            checkpoint=tmp_path / "checkpoint",
+            Plan(Budget(12), 0, tmp_path / "checkpoint"),
         ).losses
         assert losses[-1] < losses[0]
     export.export(network, tmp_path, list(rgb[:2]), architecture=architecture)
@@ -122,15 +120,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
             return network(torch.tensor(rng.random(3), dtype=torch.float32)).square().sum()
 
         optimizer = torch.optim.AdamW(network.parameters(), 0.1)
-        fit(
-            network,
-            optimizer,
-            loss,
-            budget=Budget(8),
-            seed=1,
-            checkpoint=tmp_path / name,
-            report=report,
-        )
+        fit(network, optimizer, loss, Plan(Budget(8), 1, tmp_path / name, report))
         return network.weight
 
     with pytest.raises(KeyboardInterrupt):

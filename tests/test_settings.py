@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date, datetime
 
@@ -7,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import Corridor, InputError, Window
+from core.engine import Engine
 from core.journal import Journal, Period, periods_csv
 from core.settings import Mqtt, Settings, SettingsConflictError, SettingsStore, from_toml, to_toml
 from core.spreadsheet import to_csv
@@ -102,3 +104,11 @@ def test_the_cap_drops_the_oldest_snapshots_and_keeps_the_periods(home):
 @pytest.mark.parametrize("name", ["=1+1", "+a", "-a", "@a", "\t=a"])
 def test_a_name_is_no_formula(name):
     assert to_csv(["name", "number"], [[name, -1]]).decode().splitlines()[1] == f"'{name},-1"
+
+
+def test_another_thread_can_read_while_listeners_hear_of_new_settings(home):
+    engine, heard = Engine(home), []
+    with ThreadPoolExecutor(1) as other:
+        engine.listeners.append(lambda: heard.append(other.submit(engine.read).result(30).reasons))
+        engine.apply(Settings(threshold=3), revision="none")
+    assert heard == [("settings_changed",)]

@@ -20,7 +20,8 @@ h1 { font-size: 1.8rem !important; padding-top: 0 !important }
 
 
 def show(site: Site) -> None:
-    st.set_page_config("safelaunch", layout="wide", initial_sidebar_state=210)
+    # Without an icon of its own, the browser would fetch each page's icon from Google.
+    st.set_page_config("safelaunch", "🛟", layout="wide", initial_sidebar_state=210)
     st.html(STYLE)
     pages: dict[str, StreamlitPage] = {}
 

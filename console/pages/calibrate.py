@@ -48,7 +48,7 @@ def _change(**changes: Any) -> None:
 def calibrate_page(site: Site) -> None:
     engine, state = site.engine, st.session_state
     st.title("Calibrate")
-    if _key("hold") not in state if "draft" in state else True:
+    if "hold" not in state or "draft" not in state:
         # Back from another page: carry on with an unfinished draft, or start from what is in force.
         _begin_draft(*((state.edited,) if state.get("is_changed") else engine.draft()))
     picture, controls = st.columns([3, 2], gap="medium")
@@ -58,7 +58,7 @@ def calibrate_page(site: Site) -> None:
             st.container(horizontal=True, vertical_alignment="center"),
         )
     with actions:
-        if not st.toggle("Hold this frame", state.get("is_held", False), key=_key("hold")):
+        if not st.toggle("Hold this frame", state.get("is_held", False), key="hold"):
             state.is_held = False
         elif not state.get("is_held"):
             state.is_held = "frame" in state

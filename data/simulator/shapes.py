@@ -42,7 +42,7 @@ def _oval(x: float, y: float, radius_x: float, radius_y: float) -> Array:
 
 
 def _pick(rng: Generator, colours: Sequence[Colour]) -> Colour:
-    return colours[rng.integers(len(colours))]
+    return colours[int(rng.integers(len(colours)))]
 
 
 def _shade(colour: Colour, factor: float) -> Colour:

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from core.classes import Array
 from flight.training.networks import save_onnx
-from models.training import Budget, Progress, best_device, fit
+from models.training import Budget, Plan, Progress, best_device, fit
 
 
 @dataclass(frozen=True)
@@ -40,15 +40,7 @@ class Run:
             self.report(name, progress.share_of(budget))
 
         optimizer = torch.optim.AdamW(trained.parameters(), 2e-3, weight_decay=0.02, fused=True)
-        fit(
-            trained,
-            optimizer,
-            loss_of_batch,
-            budget=budget,
-            seed=self.seed,
-            checkpoint=checkpoint,
-            report=report,
-        )
+        fit(trained, optimizer, loss_of_batch, Plan(budget, self.seed, checkpoint, report))
         save_onnx(network, input_shape, self.folder / f"{name}.onnx")
         checkpoint.unlink()
 

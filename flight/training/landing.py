@@ -18,14 +18,22 @@ from flight.training.common import Run, on_device
 from flight.training.networks import lenet
 
 BATCH = 64
-SHRINK = 4  # Scenes are kept at a quarter of their size. A tile ends up smaller still.
+LANDING_SHARE = 0.45
+SHRINK = 2  # Scenes are kept at half their size. A tile ends up smaller still.
 
 
 def _tile(rgb: Rgb, rng: Generator) -> Rgb:
     side = min(round(TILE_PX / SHRINK * log_uniform(rng, 0.65, 1.35)), *rgb.shape[:2])
     top, left = (rng.integers(size - side + 1) for size in rgb.shape[:2])
     tile = resize(rgb[top : top + side, left : left + side], (INPUT_PX, INPUT_PX))
-    return np.rot90(tile[:: rng.choice((-1, 1))], int(rng.integers(4)))
+    turned = cv2.transpose(tile) if rng.random() < 0.5 else tile
+    return cv2.flip(turned, flip) if (flip := int(rng.integers(-1, 3))) < 2 else turned
+
+
+def _in_other_light(tile: Rgb, rng: Generator) -> Rgb:
+    saturation = rng.uniform(0.7, 1.6)
+    mixing = (np.eye(3) * saturation + (1 - saturation) / 3) * rng.uniform(0.8, 1.25)
+    return cv2.transform(tile, np.column_stack([mixing, rng.normal(0, 3, 3)]))
 
 
 def train_lenet(run: Run, scenes: Sequence[LandingScene]) -> None:
@@ -33,24 +41,26 @@ def train_lenet(run: Run, scenes: Sequence[LandingScene]) -> None:
     photos = [fit_within(read_photo(scene.path, side_px=LONGEST_PX), LONGEST_PX) for scene in used]
     photos = [fit_within(rgb, max(rgb.shape[:2]) // SHRINK) for rgb in photos]
     labels = np.array([scene.is_landing for scene in used], np.int64)
-    chances = 0.5 / np.bincount(labels)[labels]  # Each class as often as the other.
+    # Woods and ponds are what gets taken for grass, so they are drawn more often than streets.
+    chances = np.array([0.3 if scene.is_built_up else 1.0 for scene in used])
+    chances *= np.take((1 - LANDING_SHARE, LANDING_SHARE) / np.bincount(labels, chances), labels)
 
     def loss_of_batch(rng: Generator) -> Tensor:
         picks = rng.choice(len(used), BATCH, p=chances)
         tiles, wanted = np.stack([_tile(photos[pick], rng) for pick in picks]), labels[picks]
         # No scene shows a field with one thing on it, and that is no place to land either.
         for index in np.flatnonzero((wanted == 1) & (rng.random(BATCH) < 0.12)):
-            centre, axes = rng.integers(3, INPUT_PX - 3, 2).tolist(), rng.integers(2, 9, 2).tolist()
+            centre, axes = (
+                rng.integers(9, INPUT_PX - 9, 2).tolist(),
+                rng.integers(6, 27, 2).tolist(),
+            )
             colour = rng.integers(0, 256, 3)
             if np.abs(colour - tiles[index].mean(axis=(0, 1))).max() > 70:
                 cv2.ellipse(
                     tiles[index], centre, axes, rng.uniform(0, 180), 0, 360, colour.tolist(), -1
                 )
                 wanted[index] = 0
-        grey = tiles.mean(axis=3, keepdims=True)
-        each = (BATCH, 1, 1, 1)
-        lit = (grey + (tiles - grey) * rng.uniform(0.7, 1.6, each)) * rng.uniform(0.8, 1.25, each)
-        lit = (lit + rng.normal(0, 3, (BATCH, 1, 1, 3))).clip(0, 255).astype(np.uint8)
+        lit = np.stack([_in_other_light(tile, rng) for tile in tiles])
         return functional.cross_entropy(
             network(on_device(lit)), on_device(wanted), label_smoothing=0.05
         )
