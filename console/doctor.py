@@ -89,7 +89,7 @@ CHECKS: dict[str, tuple[Callable[[Home], str], str]] = {
     ),
     "databases": (
         check_databases,
-        "Restore that file from a backup, or move it away to start a new one.",
+        "If the disk is well, restore that file from a backup, or move it away to start anew.",
     ),
 }
 

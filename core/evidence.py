@@ -15,8 +15,8 @@ REFERENCE_PX = 960  # The longer side of every map here. Thresholds count pixels
 OVERVIEW_PX = 320
 CELL_PX = 4
 STRIDE_PX = 32
-CONTEXT_PX = 16
-CLOSE_WEIGHT = 0.7
+CONTEXT_PX = 32
+CLOSE_WEIGHT = 0.85
 BROAD_CELLS = 15
 SURE_SKY = 2.0
 FAINTEST_EDGE = 14  # What a line one pixel wide and 7 grey levels dark gives.
@@ -103,7 +103,7 @@ def _end_of_empty_sky(frame: Rgb, overview: Array, rows: slice, columns: slice) 
     grey = cv2.cvtColor(frame[rows.start : rows.start + sky_px, columns], cv2.COLOR_RGB2GRAY)
     has_edge = cv2.convertScaleAbs(cv2.Laplacian(grey, cv2.CV_16S)).max(axis=1) > FAINTEST_EDGE
     empty_px = int(np.argmax(np.append(has_edge, True)))
-    return int(rows.start + max(0, empty_px - CONTEXT_PX))
+    return int(rows.start + empty_px)
 
 
 def look(

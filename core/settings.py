@@ -110,7 +110,10 @@ class SettingsStore:
         self._home = home
 
     def _content(self) -> bytes | None:
-        return self._home.settings.read_bytes() if self._home.settings.exists() else None
+        if not self._home.settings.exists():
+            return None
+        with self._home.settings.open("rb") as file:
+            return file.read(MAX_FILE_BYTES + 1)
 
     def revision(self) -> str:
         return _revision_of(self._content())

@@ -47,7 +47,7 @@ def augmented_crop(
     if rng.random() < 0.3:
         rgb = augment.add_wakes(rgb, target, rng)
     rgb = augment.jitter_colour(rgb, rng)
-    if rng.random() < 0.2:
+    if rng.random() < 0.25:
         rgb = augment.add_glitter(rgb, target, rng)
     for _ in range(rng.choice([0, 2, 4], p=[0.35, 0.35, 0.3])):
         paste_object(rgb, target, rng, cutouts=cutouts)

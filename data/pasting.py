@@ -13,7 +13,7 @@ from data.augment import log_uniform
 from data.simulator.shapes import random_sprite
 from data.targets import IS_OBSTACLE, IS_SKY, IS_WATER
 
-MIN_CONTRAST = 17  # Grey levels. Fainter pastes teach a network to hold on every wavelet.
+MIN_CONTRAST = 15  # Grey levels. Fainter pastes teach a network to hold on every wavelet.
 
 
 def read_cutouts(folder: Path) -> list[Array]:
@@ -35,6 +35,9 @@ def paste_object(
     is_photo = bool(cutouts) and rng.random() < 0.6
     sprite = cutouts[int(rng.integers(len(cutouts)))] if is_photo else random_sprite(rng)
     size_px = size_px or (log_uniform(rng, 5, 16) if rng.random() < 0.7 else rng.uniform(16, 50))
+    is_far = is_photo and size_px < 16 and rng.random() < 0.6
+    if is_far:
+        sprite = _from_afar(sprite, rng)
     scale = size_px / np.sqrt(sprite.shape[0] * sprite.shape[1])
     width, height = (max(2, round(side * scale)) for side in sprite.shape[1::-1])
     pick = rng.integers(len(rows))
@@ -55,13 +58,40 @@ def paste_object(
         return False
     around = rgb[max(0, bottom - height - 8) : bottom + 8, max(0, left - 12) : left + width + 12]
     clutter = float(np.abs(np.diff(around[..., 1].astype(np.int16), axis=0)).mean())
-    if np.abs(pasted - behind).max(axis=2)[solid].mean() < max(MIN_CONTRAST, 4.5 * clutter):
+    # Glitter is bright, so something dark stands out in it.
+    clutter *= 2 if (pasted - behind)[solid].mean() < -MIN_CONTRAST else 4
+    if np.abs(pasted - behind).max(axis=2)[solid].mean() < max(MIN_CONTRAST, clutter):
         return False
     rgb[box] = pasted
+    if is_far and rng.random() < 0.35:
+        _add_wake(rgb, target, (bottom - 1, left, left + width), rng)
     region = target[box]
     region[alpha[..., 0] > 0.05] |= IS_OBSTACLE
     region[solid] = IS_OBSTACLE
     return True
+
+
+def _from_afar(sprite: Array, rng: Generator) -> Array:
+    """Far out, a boat is low and has no colour. Against the light it has no detail either."""
+    grey = cv2.cvtColor(sprite, cv2.COLOR_RGBA2GRAY)
+    if rng.random() < 0.45:
+        grey = cv2.convertScaleAbs(grey, alpha=rng.uniform(0.1, 0.5))
+    size_wh = (sprite.shape[1], max(2, round(sprite.shape[1] / rng.uniform(1.8, 4))))
+    return cv2.resize(cv2.merge([grey, grey, grey, sprite[..., 3]]), size_wh)
+
+
+def _add_wake(rgb: Rgb, target: Array, waterline: tuple[int, int, int], rng: Generator) -> None:
+    row, left, right = waterline
+    side = rng.choice((-1, 1))
+    behind = np.arange(round((right - left) * rng.uniform(1, 5)))
+    columns = (right if side > 0 else left - 1) + side * behind
+    foam = rng.uniform(0.15, 0.5) * rng.uniform(0.5, 1, len(behind)) * (1 - behind / len(behind))
+    for line in range(max(0, row - int(rng.integers(2))), row + 1):
+        on_water = target[line].take(columns, mode="clip") == IS_WATER
+        on_water &= (columns >= 0) & (columns < target.shape[1])
+        at = line, columns[on_water]
+        rgb[at] = rgb[at] + (255 - rgb[at]) * foam[on_water, None]
+        target[at] |= IS_OBSTACLE
 
 
 def paste_line(rgb: Rgb, target: Array, rng: Generator) -> None:

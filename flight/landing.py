@@ -13,7 +13,7 @@ from core.photos import fit_within, resize
 from flight.runtime import FlightModel
 
 TILE_PX = 180
-INPUT_PX = 84  # The network shrinks it to the paper's 28.
+INPUT_PX = 28
 LONGEST_PX = 2400  # Larger photos are shrunk to this, or a tile would be a tuft of grass.
 SURE = 0.7
 RANKED = 5

@@ -82,7 +82,9 @@ class Training:
         network = build(OURS, start) if start else Lookout(pretrained=True)
         assert isinstance(network, Lookout)
         mined = [mine_false_alarms(LaunchChecker(start), sources)] if start else []
-        progress = train_lookout(network, [*sources, *mined], cutouts, self._plan)
+        progress = train_lookout(
+            network, [*sources, *mined], cutouts, self._plan, pace=0.5 if start else 1
+        )
         examples = calibration_crops(network, sources, cutouts)
         export(network, out, examples, **self._facts(OURS, sources, progress))
 

@@ -8,7 +8,7 @@ from data.targets import IS_OBSTACLE, IS_SKY, IS_WATER
 
 WORST_BLOBS = 3
 BLOB_WEIGHT = 0.08
-FIND_WEIGHT = 0.05
+FIND_WEIGHT = 0.07
 
 
 def window_loss(logits: Tensor, targets: Tensor, weights: Tensor) -> Tensor:

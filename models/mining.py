@@ -12,7 +12,7 @@ from core.rules import WHOLE_FRAME
 from data.batches import Source
 from data.targets import IS_WATER
 
-MINED_SHARE = 0.25
+MINED_SHARE = 0.18
 SUSPECT_ODDS = -1.5
 CERTAIN_ODDS = 3.0  # Above this, the label has more likely left out a real thing.
 CLEARANCE_CELLS = 9
@@ -25,7 +25,7 @@ def mine_false_alarms(checker: LaunchChecker, sources: Sequence[Source]) -> Sour
         rgb, target = sample.read()
         odds = checker.check(rgb, WHOLE_FRAME).evidence.cell_odds
         water = cv2.resize((target == IS_WATER).view(np.uint8), odds.shape[::-1])
-        is_open = cv2.erode(water, np.ones((CLEARANCE_CELLS,) * 2, np.uint8)) > 0
+        is_open = cv2.erode(water, np.ones((CLEARANCE_CELLS,) * 2, np.uint8), borderValue=(0,)) > 0
         spots = [
             replace(sample, focus=(columns.mean() / odds.shape[1], rows.mean() / odds.shape[0]))
             for rows, columns in pieces(odds > SUSPECT_ODDS)

@@ -22,6 +22,8 @@ def train_lookout(
     sources: Sequence[Source],
     cutouts: Sequence[Array],
     plan: Plan,
+    *,
+    pace: float,
 ) -> Progress:
     device = best_device()
     network.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
@@ -31,10 +33,10 @@ def train_lookout(
         rgb, targets, weights = (torch.from_numpy(part).to(device) for part in batch)
         return window_loss(network.from_pixels(rgb), targets, weights)
 
-    return fit(network, lookout_optimizer(network), loss_of_batch, plan)
+    return fit(network, lookout_optimizer(network, pace=pace), loss_of_batch, plan)
 
 
-def lookout_optimizer(network: Lookout, *, pace: float = 1.0) -> torch.optim.Optimizer:
+def lookout_optimizer(network: Lookout, *, pace: float) -> torch.optim.Optimizer:
     rest = [p for name, p in network.named_parameters() if not name.startswith("encoder")]
     groups = [
         {"params": list(network.encoder.parameters()), "lr": ENCODER_RATE * pace},

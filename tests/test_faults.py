@@ -9,9 +9,12 @@ import time
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
+from resource import RLIMIT_DATA, setrlimit
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from console.benchmark import rig
 from console.site import Site
@@ -132,6 +135,30 @@ def test_a_damaged_model_gives_no_verdict(cli, home, sea, tmp_path):
         assert (done.returncode, done.stdout) == (2, "")
         assert "model is damaged" in done.stderr
     assert cli("models", "use", "shipped").returncode == cli("check", "sea.jpg").returncode == 0
+
+
+def test_input_past_a_limit_is_refused_within_a_gigabyte(cli, home, tmp_path):
+    def capped(*arguments):
+        done = cli(*arguments, preexec_fn=lambda: setrlimit(RLIMIT_DATA, (10**9, 10**9)))
+        assert done.returncode == 2
+        return done.stderr
+
+    def huge(path):
+        with path.open("wb") as file:
+            file.truncate(5 * 10**9)
+        return path
+
+    Image.new("1", (30_000, 30_000)).save(tmp_path / "wide.png")
+    with ZipFile(tmp_path / "a.zip", "w", ZIP_DEFLATED) as archive, archive.open("a", "w") as file:
+        for _ in range(200):
+            file.write(bytes(10**6))
+    assert "limit of 250" in capped("check", "wide.png")
+    assert "200 times its own size" in capped("label", "import", "a.zip")
+    assert "limit of 500 MB" in capped("label", "import", huge(tmp_path / "a.jpg"))
+    assert "limit of 500 MB" in capped("label", "import", huge(tmp_path / "a.json"))
+    assert "at most 50 MB" in capped("evaluate", huge(tmp_path / "a.csv"))
+    huge(home.settings)
+    assert "limit of 1 MB" in capped("check", "wide.png")
 
 
 def test_a_newer_format_is_refused_untouched(home):

@@ -19,7 +19,8 @@ from flight.training.networks import lenet
 
 BATCH = 64
 LANDING_SHARE = 0.45
-SHRINK = 2  # Scenes are kept at half their size. A tile ends up smaller still.
+MIXING = 0.2
+SHRINK = 4  # Scenes are kept at a quarter of their size. A tile ends up smaller still.
 
 
 def _tile(rgb: Rgb, rng: Generator) -> Rgb:
@@ -51,8 +52,8 @@ def train_lenet(run: Run, scenes: Sequence[LandingScene]) -> None:
         # No scene shows a field with one thing on it, and that is no place to land either.
         for index in np.flatnonzero((wanted == 1) & (rng.random(BATCH) < 0.12)):
             centre, axes = (
-                rng.integers(9, INPUT_PX - 9, 2).tolist(),
-                rng.integers(6, 27, 2).tolist(),
+                rng.integers(3, INPUT_PX - 3, 2).tolist(),
+                rng.integers(2, 9, 2).tolist(),
             )
             colour = rng.integers(0, 256, 3)
             if np.abs(colour - tiles[index].mean(axis=(0, 1))).max() > 70:
@@ -61,8 +62,12 @@ def train_lenet(run: Run, scenes: Sequence[LandingScene]) -> None:
                 )
                 wanted[index] = 0
         lit = np.stack([_in_other_light(tile, rng) for tile in tiles])
+        # Blends of two tiles, with blended labels, keep it from learning 300 scenes by heart.
+        share = rng.beta(MIXING, MIXING)
+        mixed = (lit * share + lit[::-1] * (1 - share)).round().astype(np.uint8)
+        chance = (wanted * share + wanted[::-1] * (1 - share)).astype(np.float32)
         return functional.cross_entropy(
-            network(on_device(lit)), on_device(wanted), label_smoothing=0.05
+            network(on_device(mixed)), on_device(np.column_stack([1 - chance, chance]))
         )
 
     torch.manual_seed(run.seed)

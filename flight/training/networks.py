@@ -126,22 +126,12 @@ def imitator(name: str) -> nn.Module:
     )
 
 
-class _Shrink(nn.Module):
-    """To a third, with the roughness that this hides as a fourth channel: at 28 pixels a tile,
-    tree tops, grass and a green pond are all smooth."""
-
-    def forward(self, pixels: Tensor) -> Tensor:
-        small, green = functional.avg_pool2d(pixels, 3), pixels[:, 1:2]
-        spread = functional.avg_pool2d(green**2, 3) - small[:, 1:2] ** 2
-        return torch.cat([small, (spread.clamp(0) + 3e-4).log() / 2 + 2.5], dim=1)
-
-
 def lenet() -> nn.Module:
     def stage(inputs: int, outputs: int) -> list[nn.Module]:
         return [nn.Conv2d(inputs, outputs, 5), nn.BatchNorm2d(outputs), nn.ReLU(), nn.MaxPool2d(2)]
 
     dense = [nn.Flatten(), nn.Linear(800, 500), nn.ReLU(), nn.Dropout(0.5), nn.Linear(500, 2)]
-    return nn.Sequential(Pixels(), _Shrink(), *stage(4, 20), *stage(20, 50), *dense)
+    return nn.Sequential(Pixels(), *stage(3, 20), *stage(20, 50), *dense)
 
 
 def save_onnx(network: nn.Module, shape: tuple[int, ...], path: Path) -> None:
