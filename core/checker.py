@@ -8,7 +8,7 @@ import numpy as np
 from core import health
 from core.classes import OBSTACLE, UNKNOWN, Array, Rgb
 from core.errors import InputError
-from core.evidence import DOUBT, Evidence, look
+from core.evidence import Evidence, look
 from core.findings import Findings, covered_by, in_window
 from core.geometry import Geometry
 from core.home import Home
@@ -79,8 +79,8 @@ def judge(evidence: Evidence, rules: Rules, *, size_wh: tuple[int, int]) -> Chec
     if (watched & ~ignored).sum() < MIN_WATCHED_SHARE * watched.sum():
         reasons.append(Reason.NOTHING_WATCHED)
     watched &= ~ignored
-    odds = evidence.odds[findings.in_the_way]
-    obstacle_pixels, doubtful_pixels = (int(np.count_nonzero(odds > bar)) for bar in (0, DOUBT))
+    odds = evidence.odds[findings.doubtful]
+    obstacle_pixels, doubtful_pixels = int(np.count_nonzero(odds > 0)), len(odds)
 
     if fault := health.unusable(evidence, size_wh):
         reasons = [fault]  # What the network makes of such a picture means nothing.
@@ -89,7 +89,7 @@ def judge(evidence: Evidence, rules: Rules, *, size_wh: tuple[int, int]) -> Chec
     if set(reasons) - {Reason.CORRIDOR_OUT_OF_VIEW}:
         findings.headings = [Heading(heading.heading_deg, False) for heading in findings.headings]
     if not fault and obstacle_pixels > rules.threshold:
-        is_veil = _is_mostly_hidden(evidence, findings.in_the_way)
+        is_veil = _is_mostly_hidden(evidence, findings.doubtful)
         reasons.insert(0, Reason.VIEW_HIDDEN if is_veil else Reason.OBSTACLE)
     elif not fault and doubtful_pixels > rules.threshold:
         reasons.append(Reason.WEAK_EVIDENCE)
@@ -110,8 +110,8 @@ def judge(evidence: Evidence, rules: Rules, *, size_wh: tuple[int, int]) -> Chec
     )
 
 
-def _is_mostly_hidden(evidence: Evidence, in_the_way: Array) -> bool:
-    classes = evidence.cell_classes[in_the_way[2::4, 2::4]]
+def _is_mostly_hidden(evidence: Evidence, doubtful: Array) -> bool:
+    classes = evidence.cell_classes[doubtful[2::4, 2::4]]
     return bool(np.count_nonzero(classes == UNKNOWN) > 10 * np.count_nonzero(classes == OBSTACLE))
 
 
@@ -119,7 +119,7 @@ def _merged(corridor: Findings | None, window: Findings) -> Findings:
     """What the corridor has measured keeps its range, and blocks if either says so."""
     if corridor is None:
         return window
-    corridor.in_the_way |= window.in_the_way
+    corridor.doubtful |= window.doubtful
     corridor.obstacles = [
         replace(o, blocking=o.blocking or any(map(o.touches, window.obstacles)))
         for o in corridor.obstacles

@@ -12,10 +12,10 @@ from core.photos import resize
 from core.rules import Window
 
 REFERENCE_PX = 960  # The longer side of every map here. Thresholds count pixels at this size.
-OVERVIEW_PX = 320
+OVERVIEW_PX = 288
 CELL_PX = 4
 STRIDE_PX = 32
-CONTEXT_PX = 32
+CONTEXT_HW = (32, 16)  # At least this much round the window.
 CLOSE_WEIGHT = 0.85
 BROAD_CELLS = 15
 SURE_SKY = 2.0
@@ -82,9 +82,9 @@ def _scaled_wh(shape_hw: tuple[int, ...], side_px: int, multiple: int) -> tuple[
     return width, height
 
 
-def _with_context(span: slice, size: int) -> tuple[int, int]:
+def _with_context(span: slice, size: int, context_px: int) -> tuple[int, int]:
     """Start and length of a close look: whole strides, on the cell grid, inside if it fits."""
-    wanted = min(size, max(span.stop - span.start + 2 * CONTEXT_PX, 5 * STRIDE_PX))
+    wanted = min(size, max(span.stop - span.start + 2 * context_px, 5 * STRIDE_PX))
     length = -(-wanted // STRIDE_PX) * STRIDE_PX
     start = max(0, min((span.start + span.stop - length) // 2, size - length))
     return start // CELL_PX * CELL_PX, length
@@ -120,7 +120,7 @@ def look(
 
     rows, columns = area.slices(frame.shape)
     rows = slice(_end_of_empty_sky(frame, logits, rows, columns), rows.stop)
-    (top, tall), (left, wide) = _with_context(rows, height), _with_context(columns, width)
+    (top, tall), (left, wide) = map(_with_context, (rows, columns), (height, width), CONTEXT_HW)
     crop = frame[top : top + tall, left : left + wide]
     padding = (0, tall - crop.shape[0], 0, wide - crop.shape[1])
     close = network(cv2.copyMakeBorder(crop, *padding, cv2.BORDER_REFLECT))

@@ -17,7 +17,7 @@ MAX_OBSTACLES = 50
 
 @dataclass
 class Findings:
-    in_the_way: Array  # True where a pixel would count, were it an obstacle.
+    doubtful: Array  # The pixels in the way that cannot be called clear.
     obstacles: list[Obstacle] = field(default_factory=list)
     headings: list[Heading] = field(default_factory=list)
 
@@ -59,5 +59,6 @@ def in_window(evidence: Evidence, window: Window, ignore: tuple[Window, ...]) ->
     area = covered_by((window,), evidence.shape_hw)
     if ignore:
         area &= ~covered_by(ignore, evidence.shape_hw)
-    found = zip(pieces((evidence.odds > DOUBT) & area), range(MAX_OBSTACLES), strict=False)
+    area &= evidence.odds > DOUBT
+    found = zip(pieces(area), range(MAX_OBSTACLES), strict=False)
     return Findings(area, [describe(evidence.odds, *piece) for piece, _ in found])

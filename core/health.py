@@ -74,10 +74,10 @@ def doubts(evidence: Evidence, watched: Array, ignored: Array) -> list[Reason]:
     far_edge = edges[3 : max(5, middle), columns].max(axis=0)
 
     is_foggy = (
-        np.median(edge) < FOG_CONTRAST * brightness
-        or np.median(far_edge) < FOG_FAR_CONTRAST * brightness
+        _median(edge) < FOG_CONTRAST * brightness
+        or _median(far_edge) < FOG_FAR_CONTRAST * brightness
     )
-    is_misted = np.median(sharp / (edge + 1)) < MIN_SHARPNESS
+    is_misted = _median(sharp / (edge + 1)) < MIN_SHARPNESS
     tests = {
         Reason.TOO_DARK: brightness < DARK_WINDOW or _has_patch(sea & (grey < 10), BOAT_CELLS),
         Reason.GLARE: _has_patch(sea & (grey > WHITE), BOAT_CELLS),
@@ -93,8 +93,13 @@ def doubts(evidence: Evidence, watched: Array, ignored: Array) -> list[Reason]:
     return [reason for reason, applies in tests.items() if applies][:1]
 
 
+def _median(values: Array) -> float:
+    """The upper one. NumPy's own spends most of its time on other things."""
+    return float(np.partition(values, len(values) // 2)[len(values) // 2])
+
+
 def _percentiles(grey: Array, shares: tuple[float, ...]) -> list[int]:
-    counts = cv2.calcHist([grey], [0], None, [256], [0, 256]).cumsum()
+    counts = cv2.calcHist([grey.astype(np.uint8)], [0], None, [256], [0, 256]).cumsum()
     return [int(level) for level in np.searchsorted(counts, np.multiply(shares, grey.size))]
 
 
@@ -121,11 +126,11 @@ def _has_patch(cells: Array, size_hw: tuple[int, int]) -> bool:
 
 def _is_smudged(detail: Array, sea: Array, is_water: Array, columns: slice) -> bool:
     """Calm water is smooth from side to side. A smudge is smooth between rough water."""
-    if not sea.any() or (inside := np.median(detail[sea])) > SMUDGE_TEXTURE:
+    if not sea.any() or (inside := _median(detail[sea])) > SMUDGE_TEXTURE:
         return False
     beside = is_water & sea.any(axis=1, keepdims=True)
     sides = (np.s_[:, : max(0, columns.start - 6)], np.s_[:, columns.stop + 6 :])
-    rough = [np.median(detail[side][beside[side]]) for side in sides if beside[side].sum() > 100]
+    rough = [_median(detail[side][beside[side]]) for side in sides if beside[side].sum() > 100]
     return bool(rough and inside < SMUDGE_RATIO * min(rough) and min(rough) > SMUDGE_TEXTURE)
 
 
@@ -142,6 +147,6 @@ def _is_smeared(grey: Array, sea: Array, rows: slice, columns: slice) -> bool:
     if not _has_patch(still, DAMAGE_CELLS):
         return False
     rest = changing[sea & ~still]
-    if not len(rest) or np.median(rest) > LIVELY_SHARE * 255:
+    if not len(rest) or _median(rest) > LIVELY_SHARE * 255:
         return True
     return _has_patch(still, (DAMAGE_CELLS[0], min(WIDE_DAMAGE_CELLS, sea.shape[1] - 2)))

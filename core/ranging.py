@@ -53,7 +53,7 @@ def in_corridor(evidence: Evidence, geometry: Geometry, ignore: tuple[Window, ..
         inside = geometry.contains(bearing, least_m, corridor.heading_deg) & low_enough
         blocked |= (geometry.contains(bearing, least_m, sweep[:, None]) & low_enough).any(axis=1)
         counts = np.isin(body.columns, body.columns[lowest][inside], kind="table")
-        findings.in_the_way[body.rows[counts], body.columns[counts]] = True
+        findings.doubtful[body.rows[counts], body.columns[counts]] = True
         findings.obstacles.append(_measure(body, evidence, geometry, blocking=bool(inside.any())))
     findings.obstacles.sort(key=lambda o: (not o.blocking, o.range_m or math.inf))
     del findings.obstacles[MAX_OBSTACLES:]

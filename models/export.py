@@ -92,12 +92,14 @@ def int8_onnx(network: Network, examples: Sequence[Rgb]) -> bytes:
         "scale": np.array(network.input_scale, np.float32),
         "zero_point": np.array(network.input_zero, np.uint8),
     }
+    model = float_onnx(network)
+    upright = next(node.output[0] for node in model.graph.node if "pixels" in node.input)
     logging.disable(logging.WARNING)  # Its advice on preprocessing, which the exporter has done.
     try:
         with tempfile.TemporaryDirectory() as folder, redirect_stdout(io.StringIO()):
             path = Path(folder, "int8.onnx")
             quantization.quantize_static(
-                float_onnx(network),
+                model,
                 path,
                 _Examples(batches),
                 per_channel=True,
@@ -106,7 +108,7 @@ def int8_onnx(network: Network, examples: Sequence[Rgb]) -> bytes:
                 weight_type=quantization.QuantType.QInt8,
                 calibrate_method=quantization.CalibrationMethod.Percentile,
                 extra_options={
-                    "TensorQuantOverrides": {"pixels": [exact]},
+                    "TensorQuantOverrides": {upright: [exact]},
                     # Not the extremes: one spark of glitter would set the scale for everything.
                     "CalibPercentile": 99.999,
                 },

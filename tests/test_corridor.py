@@ -129,13 +129,13 @@ LEANING_MAST = [(700, 256), (708, 256), (568, 90), (560, 90)]
 )
 def test_what_blocks_the_corridor(things, blocks):
     findings = in_corridor(painted(*things), Geometry(CORRIDOR, 9 / 16), ())
-    assert findings.in_the_way.any() == blocks
+    assert findings.doubtful.any() == blocks
 
 
 def test_a_mast_rising_from_an_ignored_zone_still_blocks():
     zone = Window(0.3, 0.45, 0.7, 0.7)
     evidence = painted(box(420, 270, 540, 300), box(476, 120, 484, 271))
-    assert in_corridor(evidence, Geometry(CORRIDOR, 9 / 16), (zone,)).in_the_way.any()
+    assert in_corridor(evidence, Geometry(CORRIDOR, 9 / 16), (zone,)).doubtful.any()
 
 
 @pytest.mark.parametrize(
