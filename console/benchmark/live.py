@@ -1,7 +1,10 @@
 """The running console on a 1080p, 15 fps MJPEG camera: reaction, load and memory."""
 
+import json
+import threading
 import time
-from contextlib import closing
+from contextlib import closing, suppress
+from http.client import HTTPException
 
 import psutil
 
@@ -32,6 +35,15 @@ def _reaction(console: Console, camera: MjpegCamera, **change: object) -> str:
     return f"{max(times):.2f} s, the worst of 3"
 
 
+def _view(console: Console) -> None:
+    """Takes every picture, as the page does. A real viewer draws them on its own processor."""
+    stamp = -1
+    with suppress(OSError, HTTPException):
+        while True:
+            answer = console.fetch(f"/api/page/live?after={stamp}")
+            stamp = json.loads(answer.partition(b"\n")[0])["stamp"]
+
+
 def measure(bench: Bench) -> Rows:
     boat = sea_frames(1920, boat=True)
     with (
@@ -58,7 +70,5 @@ def measure(bench: Bench) -> Rows:
             rates = f"{fps:.1f} fps in the browser, {cores:.0%} of a core"
             yield f"after {spell * spell_s} s", f"{rates}, {megabytes:.0f} MB"
         for _ in range(4):
-            viewer = browser.new_page()
-            viewer.goto(console.url)
-            viewer.wait_for_selector(".live[data-picture=true]")
+            threading.Thread(target=_view, args=(console,), daemon=True).start()
         yield "with five viewers, a boat leaves safe in", _reaction(console, camera, frames=boat)

@@ -11,7 +11,8 @@ from core.journal import Journal, Period, local_time, periods_csv
 from core.reasons import Verdict
 from labeling.pages.shared import plain
 
-MAX_LISTED = 300
+MAX_LISTED = 2000
+PER_PAGE = 25
 
 
 def history_page(site: Site) -> None:
@@ -45,11 +46,13 @@ def history_page(site: Site) -> None:
     ):
         st.session_state.history_query = query
         st.session_state.periods = journal.periods(first, last, verdicts=verdicts, limit=MAX_LISTED)
-    periods = {period.id: period for period in st.session_state.periods}
     listing, details = st.columns([2, 3])
+    pages = -(-len(st.session_state.periods) // PER_PAGE)
+    page = listing.number_input(f"Page, of {pages}", 1, pages, width=160) if pages > 1 else 1
+    periods = {p.id: p for p in st.session_state.periods[(page - 1) * PER_PAGE : page * PER_PAGE]}
     with listing.container(height=460):
         chosen = st.radio(
-            f"Periods, the newest {MAX_LISTED} first",
+            f"Periods, the newest first (at most {MAX_LISTED})",
             periods,
             key="period",
             format_func=lambda n: _line(periods[n]),
