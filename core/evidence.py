@@ -1,4 +1,4 @@
-"""Two looks at a frame, merged into maps at one size, whatever the camera's resolution."""
+"""Several looks at a frame, merged into maps at one size, whatever the camera's resolution."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,12 +12,18 @@ from core.photos import resize
 from core.rules import Window
 
 REFERENCE_PX = 960  # The longer side of every map here. Thresholds count pixels at this size.
-OVERVIEW_PX = 288
+OVERVIEW_PX = 320
 CELL_PX = 4
 STRIDE_PX = 32
 CONTEXT_HW = (32, 16)  # At least this much round the window.
 CLOSE_WEIGHT = 0.85
 BROAD_CELLS = 15
+# A speck whose log odds lie between these gets a magnified look, with this much say.
+UNDECIDED = (-2.5, 2.0)
+SPECK_WEIGHT = 0.4
+SPECK_CELLS = 12
+SPECK_LOOK_WH = (128, 96)
+SPECK_ZOOM = 1.5
 SURE_SKY = 2.0
 FAINTEST_EDGE = 14  # What a line one pixel wide and 7 grey levels dark gives.
 # Log odds of an obstacle above which a pixel is too doubtful to call clear.
@@ -39,8 +45,7 @@ class Evidence:
 
     @cached_property
     def cell_odds(self) -> Array:
-        obstacle, water, sky, unknown = self._channels
-        return np.asarray(np.maximum(obstacle, unknown) - np.maximum(water, sky))
+        return _odds(self.logits)
 
     @cached_property
     def cell_classes(self) -> Mask:
@@ -74,6 +79,11 @@ class Evidence:
         blocked = cv2.resize(self._either_way[0], size_wh, interpolation=cv2.INTER_NEAREST_EXACT)
         np.copyto(mask, blocked, where=cv2.resize(self.cell_odds, size_wh) > 0)
         return mask
+
+
+def _odds(logits: Array) -> Array:
+    obstacle, water, sky, unknown = cv2.split(logits)
+    return np.asarray(np.maximum(obstacle, unknown) - np.maximum(water, sky))
 
 
 def _scaled_wh(shape_hw: tuple[int, ...], side_px: int, multiple: int) -> tuple[int, int]:
@@ -126,6 +136,7 @@ def look(
     close = network(cv2.copyMakeBorder(crop, *padding, cv2.BORDER_REFLECT))
     shared = logits[top // CELL_PX :, left // CELL_PX :][: close.shape[0], : close.shape[1]]
     _merge(shared, close[: shared.shape[0], : shared.shape[1]])
+    _settle_specks(network, rgb, logits, area)
     return Evidence(frame, logits)
 
 
@@ -138,3 +149,29 @@ def _merge(overview: Array, close: Array) -> None:
     water, sky = overview[..., 1], overview[..., 2]
     clear, skyness = np.maximum(water, sky), sky - water - towards_sky
     water[:], sky[:] = clear - np.maximum(skyness, 0), clear + np.minimum(skyness, 0)
+
+
+def _settle_specks(network: Callable[[Rgb], Array], rgb: Rgb, logits: Array, area: Window) -> None:
+    """In place. Magnified and mirrored, a far boat is more plainly a boat, and a wavelet is not."""
+    rows, columns = area.slices(logits.shape)
+    inside = logits[rows, columns]
+    odds = _odds(inside)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats((odds > UNDECIDED[0]).view(np.uint8))
+    specks = []
+    for label, (x, y, wide, tall, _) in enumerate(stats[1:], 1):
+        if max(wide, tall) <= SPECK_CELLS:
+            own = np.nonzero(labels[y : y + tall, x : x + wide] == label)
+            cells = own[0] + y, own[1] + x
+            if (peak := odds[cells].max()) < UNDECIDED[1]:
+                specks.append((peak, cells))
+    specks.sort(key=lambda speck: abs(speck[0] - DOUBT))
+    cell_px = rgb.shape[1] / logits.shape[1]
+    width, height = (max(1, round(s / SPECK_ZOOM / CELL_PX * cell_px)) for s in SPECK_LOOK_WH)
+    # Three for a window, and up to six for the whole frame. The rest keep the odds that they have.
+    for peak, cells in specks[: max(3, 6 * odds.size // logits[..., 0].size)]:
+        at = odds[cells].argmax()
+        y, x = cells[0][at] + rows.start + 0.5, cells[1][at] + columns.start + 0.5
+        patch = cv2.getRectSubPix(rgb, (width, height), (x * cell_px, y * cell_px))
+        seen = _odds(network(cv2.flip(resize(patch, SPECK_LOOK_WH), 1)))
+        middle = tuple(slice(side // 2 - 2, side // 2 + 2) for side in seen.shape)
+        inside[(*cells, OBSTACLE)] += SPECK_WEIGHT * (seen[middle].max() - peak)

@@ -27,7 +27,7 @@ SMUDGE_RATIO = 0.3
 MIN_WATER_SHARE = 0.03
 BOAT_CELLS = (3, 5)  # Rows and columns of a patch that could hide a small boat.
 DAMAGE_CELLS = (6, 20)
-WIDE_DAMAGE_CELLS = 45
+WIDE_DAMAGE = 0.8  # Of the width that is watched.
 # Shares of pixels that differ from the one above.
 STILL_SHARE = 0.15
 LIVELY_SHARE = 0.6
@@ -149,4 +149,5 @@ def _is_smeared(grey: Array, sea: Array, rows: slice, columns: slice) -> bool:
     rest = changing[sea & ~still]
     if not len(rest) or _median(rest) > LIVELY_SHARE * 255:
         return True
-    return _has_patch(still, (DAMAGE_CELLS[0], min(WIDE_DAMAGE_CELLS, sea.shape[1] - 2)))
+    wide = round(WIDE_DAMAGE * _median(sea.sum(axis=1)[sea.any(axis=1)]))
+    return _has_patch(still, (DAMAGE_CELLS[0], max(1, wide)))
