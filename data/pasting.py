@@ -35,7 +35,7 @@ def paste_object(
     is_photo = bool(cutouts) and rng.random() < 0.6
     sprite = cutouts[int(rng.integers(len(cutouts)))] if is_photo else random_sprite(rng)
     size_px = size_px or (log_uniform(rng, 5, 16) if rng.random() < 0.7 else rng.uniform(16, 50))
-    is_far = is_photo and size_px < 16 and rng.random() < 0.6
+    is_far = (is_photo or not cutouts) and size_px < 16 and rng.random() < 0.6
     if is_far:
         sprite = _from_afar(sprite, rng)
     scale = size_px / np.sqrt(sprite.shape[0] * sprite.shape[1])

@@ -98,7 +98,9 @@ class Gate:
             self._sure.append(_sure_of(pair.photo, odds, classes))
             # Objects of our own, pasted where the old model, not the label, sees open water.
             mask = cv2.resize(classes, rgb.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT)
-            clear = cases_from_mask(scratch / f"{index}.jpg", mask, rng, each=1)
+            windows = cases_from_mask(scratch / f"{index}.jpg", mask, rng, each=2)
+            # A window that it would hold anyway cannot show that it caught the object.
+            clear = [case for case in windows if not old.check(rgb, case.window).reasons]
             cases += pasted_cases(rgb, mask, clear, rng, sizes_px=(14, 24))
         self._own_cases = [case for case in cases if not case.is_small]
         self._before = self._scores(old)
