@@ -17,6 +17,7 @@ from labeling.store import Label, LabelStore, Status
 from labeling.viewport import Viewport
 
 TAP_PX = 8
+SNAP_PX = 14
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,8 @@ class Session:
             case "Brush" | "Eraser":
                 return Edit("brush", pen.value if pen.tool == "Brush" else UNKNOWN, points, width)
             case "Polygon":
-                return Edit("polygon", pen.value, points) if len(points) > 2 else None
+                corners = _on_photo(pen, _snapped(on_canvas, pen.canvas_wh))
+                return Edit("polygon", pen.value, corners) if len(corners) > 2 else None
             case "Horizon":
                 # Two taps, or one drag.
                 is_drag = math.dist(on_canvas[0], on_canvas[-1]) > 4 * TAP_PX
@@ -119,8 +121,8 @@ class Session:
                 seen = pen.view.crop(self.rgb, pen.canvas_wh)
                 x, y = np.divide(on_canvas[0], pen.canvas_wh)
                 if found := self.selector.select(seen, (x, y)):
-                    corners = (np.array(found) * pen.canvas_wh).tolist()
-                    return Edit("polygon", pen.value, _on_photo(pen, corners))
+                    outline = (np.array(found) * pen.canvas_wh).tolist()
+                    return Edit("polygon", pen.value, _on_photo(pen, outline))
             case "Move":
                 if math.dist(on_canvas[0], on_canvas[-1]) < TAP_PX:
                     self.view = pen.view.zoomed(2, points[0])
@@ -142,6 +144,13 @@ class Session:
             for shift in (0, 1):
                 picture[:, shift:][dots][doubt[:, shift:][dots]] = WHITE
         return picture
+
+
+def _snapped(on_canvas: list[Point], canvas_wh: tuple[int, int]) -> list[Point]:
+    """Nobody can tap the very edge, and a corner just short of it would leave a sliver."""
+    corners = np.array(on_canvas)
+    corners = np.where(corners > np.subtract(canvas_wh, SNAP_PX), canvas_wh, corners)
+    return [(x, y) for x, y in np.where(corners < SNAP_PX, 0, corners).tolist()]
 
 
 def _on_photo(pen: Pen, on_canvas: list[Point]) -> tuple[Point, ...]:

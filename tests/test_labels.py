@@ -17,7 +17,7 @@ from labeling.importing import import_paths
 from labeling.notes import review_notes
 from labeling.queue import labelling_queue
 from labeling.selecting import Selector
-from labeling.session import Session
+from labeling.session import Pen, Session
 from labeling.store import LabelConflictError, Status
 from labeling.viewport import Viewport
 from tests.conftest import harbour, unavailable
@@ -250,6 +250,15 @@ def test_a_canvas_pixel_means_the_photo_pixel_that_it_shows(zoom, centre, pan, x
     places = np.dstack(np.meshgrid((np.arange(640) + 0.5) / 640, (np.arange(480) + 0.5) / 480))
     shown = view.crop(places.astype("f"), (300, 200))[y, x]
     assert view.to_photo(x + 0.5, y + 0.5, (300, 200)) == pytest.approx(shown, abs=0.0011)
+
+
+def test_a_polygon_near_the_edge_leaves_no_sliver(intake):
+    intake.add(photo(), name="a.jpg", mask=MASK)
+    session = Session(intake.store, intake.store.label(1), Selector())
+    pen = Pen("Polygon", 0, 3, Viewport(), (640, 480))
+    session.draw(pen, [[(12, 240), (628, 240), (628, 468), (12, 468)]], who="a")
+    assert not session.mask[25:].any()
+    assert (session.mask[:16] == 2).all()
 
 
 def test_two_people_keep_both_strokes_and_get_a_notice(intake):

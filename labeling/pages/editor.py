@@ -206,7 +206,9 @@ def _canvas(session: Session, width_px: int, *, opacity: float, show_doubt: bool
         key=_key(),
         on_change=partial(_take_shapes, session, pen, _key()),
     )
-    saved = f"Saved, {photo.applied} edits" if photo.applied else "No edits yet"
+    saved = {0: "No edits yet", 1: "Saved, 1 edit"}.get(
+        count := photo.applied, f"Saved, {count} edits"
+    )
     st.caption(f"{TOOLS[tool][1]} Zoom {session.view.zoom}×. {saved}.")
     if tool == "Select":
         session.selector.begin_loading()
