@@ -8,10 +8,11 @@ import numpy as np
 from core import health
 from core.classes import OBSTACLE, UNKNOWN, Array, Rgb
 from core.errors import InputError
-from core.evidence import Evidence, look
+from core.evidence import Evidence
 from core.findings import Findings, covered_by, in_window
 from core.geometry import Geometry
 from core.home import Home
+from core.looking import look
 from core.ranging import horizon_is_too_low, in_corridor
 from core.reasons import Reason
 from core.result import CheckResult, Heading

@@ -87,7 +87,7 @@ def doubts(evidence: Evidence, watched: Array, ignored: Array) -> list[Reason]:
         Reason.NO_SEA: (is_water & watched).sum() < MIN_WATER_SHARE * watched.sum()
         and (is_water.mean() < MIN_WATER_SHARE or (classes[watched] == SKY).mean() > 0.5),
         Reason.SKY_FOR_WATER: _has_patch(sea & (classes == SKY), (2, 3))
-        or (classes[-8:] == SKY).mean() > 0.5,
+        or _is_upside_down(classes),
     }
     # One fault trips several tests. The first is the one to mend.
     return [reason for reason, applies in tests.items() if applies][:1]
@@ -122,6 +122,14 @@ def _has_patch(cells: Array, size_hw: tuple[int, int]) -> bool:
     if np.count_nonzero(cells) < size_hw[0] * size_hw[1]:
         return False
     return bool(cv2.erode(cells.view(np.uint8), np.ones(size_hw, np.uint8), borderValue=(0,)).any())
+
+
+def _is_upside_down(classes: Array) -> bool:
+    quarter = len(classes) // 4
+    is_low_sky = classes[-quarter:] == SKY
+    if is_low_sky[-8:].mean() > 0.5:
+        return True
+    return bool(is_low_sky.mean() > 0.3 and (classes[:quarter] == WATER).mean() > 0.5)
 
 
 def _is_smudged(detail: Array, sea: Array, is_water: Array, columns: slice) -> bool:

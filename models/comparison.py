@@ -11,8 +11,8 @@ import plotly.graph_objects as go
 from core import segmenter
 from core.checker import LaunchChecker
 from core.classes import Array, Rgb
-from core.evidence import look
 from core.home import SHIPPED_MODEL
+from core.looking import look
 from core.rules import DEFAULT_WINDOW
 from core.timing import median_ms
 from data.corpus import source_of

@@ -12,6 +12,8 @@ from core.home import SHIPPED_MODEL
 from core.photos import read_photo
 from core.reasons import ADVICE, verdict_of
 from data.cases import read_cases
+from data.simulator.render import Renderer
+from data.simulator.scene import Scene, random_scene
 from models.scoring import Rate, score
 from tests.conftest import harbour
 from tests.spoil import SPOILERS
@@ -58,6 +60,12 @@ def test_the_threshold_divides_unsafe_unsure_and_safe(checker, boat):
 def test_an_ignored_zone_hides_a_boat_but_cannot_hide_the_whole_way(checker, boat):
     assert checker.check(boat, ignore=(Window(0.35, 0.35, 0.65, 0.6),)).verdict == "safe"
     assert "nothing_watched" in checker.check(boat, ignore=(Window(0, 0, 1, 1),)).reasons
+
+
+def test_a_bare_horizon_seldom_holds(checker):
+    scenes = (Scene(seed, random_scene(seed).weather, far_land=False) for seed in range(50))
+    verdicts = [checker.check(Renderer(s, width_px=960).render().rgb).verdict for s in scenes]
+    assert verdicts.count("safe") >= 40
 
 
 def test_distant_land_in_the_default_window_gives_a_hint(checker):
