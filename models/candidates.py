@@ -10,7 +10,7 @@ import safetensors.torch
 import torch
 
 from core.checker import LaunchChecker
-from core.classes import Array, Rgb
+from core.classes import OBSTACLE, Array, Rgb
 from core.errors import InputError
 from core.segmenter import WEIGHTS_FILE, read_record
 from data.batches import Source, draw_batch
@@ -27,7 +27,8 @@ from models.training import Budget, Plan, Progress
 
 REHEARSED_FRAMES = 80
 CALIBRATION_CROPS = 96
-BLENDS = [1.0, 0.75, 0.5]
+# How much of the new weights to take, and how much to add to the log odds of an obstacle.
+BLENDS = [(1.0, 0.0), (1.0, 0.25), (1.0, 0.5), (0.75, 0.25), (0.5, 0.25)]
 
 
 def build(architecture: str, start: Path | None = None) -> Network:
@@ -96,24 +97,27 @@ class Training:
         network = build(architecture, start)
         before = {name: value.clone() for name, value in network.state_dict().items()}
         if isinstance(network, Published):
-            progress, shares = train_published(network, sources, self._plan), BLENDS[:1]
+            progress, blends = train_published(network, sources, self._plan), BLENDS[:1]
         else:
             assert isinstance(network, Lookout)
             simulated = source_of(
                 "simulator", write_frames(self.scratch / "simulated", count=REHEARSED_FRAMES), 1
             )
-            progress, shares = finetune(network, sources, simulated, self._plan), BLENDS
+            progress, blends = finetune(network, sources, simulated, self._plan), BLENDS
             sources = [*sources, simulated]
         after = {name: value.clone() for name, value in network.state_dict().items()}
         examples = calibration_crops(network, sources)
-        for share in shares:
+        for share, caution in blends:
             network.load_state_dict(blend(before, after, share))
-            folder = self.scratch / f"candidate-{share}"
+            if isinstance(network, Lookout) and network.head.bias is not None:
+                network.head.bias.data[OBSTACLE] += caution
+            folder = self.scratch / f"candidate-{share}-{caution}"
             export(
                 network,
                 folder,
                 examples,
                 **self._facts(architecture, sources, progress),
                 blend=share,
+                caution=caution,
             )
             yield folder

@@ -32,7 +32,7 @@ def _site_crop(rgb: Rgb, target: Array, rng: Generator) -> tuple[Rgb, Array]:
     rgb, target = augment.random_crop(rgb, target, rng, on_water=0.4)
     if rng.random() < 0.7:
         rgb = augment.jitter_colour(rgb, rng)
-    for _ in range(rng.choice([0, 2, 3])):
+    for _ in range(rng.choice([1, 3, 4])):
         paste_object(rgb, target, rng, cutouts=())
     return augment.degrade(rgb, rng), target
 

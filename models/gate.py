@@ -101,7 +101,7 @@ class Gate:
             windows = cases_from_mask(scratch / f"{index}.jpg", mask, rng, each=2)
             # A window that it would hold anyway cannot show that it caught the object.
             clear = [case for case in windows if not old.check(rgb, case.window).reasons]
-            cases += pasted_cases(rgb, mask, clear, rng, sizes_px=(14, 24))
+            cases += pasted_cases(rgb, mask, clear, rng, sizes_px=(16, 28))
         self._own_cases = [case for case in cases if not case.is_small]
         self._before = self._scores(old)
 
