@@ -12,6 +12,7 @@ COLUMNS = 60
 MAX_TILT = 0.02  # Of the frame's height.
 MAX_PAN_COLUMNS = 1
 MIN_RELIEF = 0.004
+MIN_LAND_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,14 @@ class Aim:
         )
 
 
+def _shows_land(line: Array) -> bool:
+    """A sail is tall but narrow, and it moves by itself."""
+    relief = np.abs(line - np.median(line))
+    return bool(relief.mean() >= MIN_RELIEF and (relief > MAX_TILT / 2).mean() >= MIN_LAND_SHARE)
+
+
 def _has_panned(before: Array, now: Array) -> bool:
-    if np.abs(before - np.median(before)).mean() < MIN_RELIEF:
+    if not _shows_land(before):
         return False  # Open sea looks the same in every direction.
     shifts = np.arange(-COLUMNS // 3, COLUMNS // 3 + 1)
     errors = np.array([_mismatch(before, now, int(shift)) for shift in shifts])
@@ -61,7 +68,7 @@ def _has_panned(before: Array, now: Array) -> bool:
 
 def _mismatch(before: Array, now: Array, shift: int) -> float:
     overlap = before[max(0, shift) : COLUMNS + min(0, shift)]
-    if np.abs(overlap - np.median(overlap)).mean() < MIN_RELIEF:
+    if not _shows_land(overlap):
         return np.inf  # The land has slid out of the overlap, so a match would prove nothing.
     difference = overlap - now[max(0, -shift) : COLUMNS - max(0, shift)]
     return float(np.abs(difference).clip(0, 3 * MAX_TILT).mean())

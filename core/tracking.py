@@ -59,18 +59,21 @@ class Track:
         while time_s - self.sightings[0][0] > HISTORY_S:
             self.sightings.popleft()
 
-    def velocity_m_s(self) -> tuple[float, float]:
+    def velocity_m_s(self, heading_deg: float) -> tuple[float, float]:
         """To the right and away. A component that does not stand out from its noise is zero."""
         times, lefts, rights, aheads = np.array(self.sightings).T
         away = _trend(times, aheads, floor=0.02 * aheads[-1])
         smoothed = aheads.mean() + away * (times - times.mean())
-        # Both edges of a boat move alike. If they disagree, the outline changed, not the place.
         trends = [
             _trend(times[seen], (edge * smoothed)[seen], floor=0.002 * aheads[-1])
             for edge in (lefts, rights)
             if (seen := np.isfinite(edge)).sum() >= MIN_SIGHTINGS
         ]
-        across = float(np.mean(trends)) if trends and min(trends) * max(trends) >= 0 else 0.0
+        if trends and min(trends) * max(trends) < 0:
+            # Two boats that overlap as they pass. The edge that faces the corridor is what counts.
+            is_on_the_right = (self.obstacle.bearing_deg or 0) > heading_deg
+            trends = trends[:1] if is_on_the_right else trends[1:]
+        across = float(np.mean(trends)) if trends else 0.0
         return (across, away) if math.hypot(across, away) <= MAX_SPEED_M_S else (0.0, 0.0)
 
 
@@ -102,7 +105,7 @@ class Tracker:
         busy = np.zeros(len(TIMES_S), bool)
         arrivals, moving = [], []
         for track in self._tracks:
-            velocity = track.velocity_m_s()
+            velocity = track.velocity_m_s(corridor.heading_deg)
             if not any(velocity):
                 continue
             moving.append(track.obstacle)

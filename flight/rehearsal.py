@@ -14,6 +14,7 @@ from core.monitor import Monitor
 from core.reasons import Reason
 from core.rules import Corridor
 from core.settings import Settings
+from core.tracking import MIN_SIGHTINGS
 from core.watch import Watch
 from data.simulator.render import DEFAULT_CAMERA, Renderer
 from data.simulator.scene import Scene, Vessel, random_scene, random_vessel
@@ -112,7 +113,9 @@ def _reasons_at_launch(
     checker: LaunchChecker, settings: Settings, renderer: Renderer
 ) -> tuple[Reason, ...]:
     watch, monitor = Watch(), Monitor(settings.clear_spell_s)
-    for steps_before in range(math.ceil(max(2, settings.clear_spell_s) / FRAME_EVERY_S), -1, -1):
+    # A real console has been watching all along, so its tracks are ready when the spell begins.
+    watched_s = max(2, settings.clear_spell_s) + (MIN_SIGHTINGS - 1) * FRAME_EVERY_S
+    for steps_before in range(math.ceil(watched_s / FRAME_EVERY_S), -1, -1):
         time_s = -steps_before * FRAME_EVERY_S
         result = checker.check_by(renderer.render(time_s).rgb, settings)
         observation = watch.step(result, time_s).observation

@@ -194,6 +194,14 @@ def test_boats_that_leave_lie_still_or_pass_beyond_do_not_hold(checker, thing):
     assert follow(checker, *thing).observation.reasons == ()
 
 
+def test_a_boat_is_announced_while_it_overlaps_one_that_is_leaving(checker):
+    renderer, tracker = harbour(("sailboat", 22, 60, -2.5), ("sailboat", 25, 64, 2.5)), Tracker()
+    for time_s in np.arange(0, 1.3, 0.2):
+        result = checker.check(renderer.render(time_s).rgb, corridor=CORRIDOR)
+        forecast = tracker.forecast(result, time_s)
+    assert [arrival.side for arrival in forecast.arrivals] == ["the right"]
+
+
 def test_the_horizon_is_proposed(checker):
     camera = replace(DEFAULT_CAMERA, horizon=0.33, roll_deg=2)
     rgb = Renderer(Scene(1, far_land=False), camera).render().rgb

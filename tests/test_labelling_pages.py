@@ -116,6 +116,8 @@ def test_a_rotated_phone_photo_is_corrected_reviewed_and_exported(
     expect(page.get_by_text("There is sky under water")).to_be_visible()
     press(page, "Approve")
     page.goto(f"{crew_console.url}/gallery")
+    expect(page.get_by_role("button", name="Open")).to_be_visible()
+    settle(page)
     with page.expect_download() as download:
         page.get_by_role("button", name="Export 1 approved").click()
     with zipfile.ZipFile(download.value.path()) as archive:

@@ -12,6 +12,8 @@ from core.cameras import LagMeter
 from core.continuity import FlickerWatch
 from core.monitor import Monitor, Observation
 from core.watch import Watch
+from data.simulator.render import Renderer
+from data.simulator.scene import random_scene
 from tests.conftest import harbour
 
 SPELL_S = 0.5
@@ -111,9 +113,10 @@ def test_a_still_scene_with_sensor_noise_is_not_frozen(checker, sea):
     ids=["still", "tilted", "panned"],
 )
 def test_a_knocked_camera_is_noticed_and_a_passing_boat_is_not(checker, move, is_knocked):
-    islands = (("skerry", -22, 45), ("skerry", 26, 50))
-    aim = Aim.of(checker.check(harbour(*islands).render().rgb).evidence)
-    later = harbour(*islands, ("sailboat", 0, 50)).render(5).rgb
+    coast = Renderer(random_scene(3, vessels=0), width_px=960)
+    aim = Aim.of(checker.check(coast.render().rgb).evidence)
+    coast.scene = replace(coast.scene, vessels=harbour(("sailboat", 0, 50)).scene.vessels)
+    later = coast.render(5).rgb
     reasons = Watch(aim).step(checker.check(move(later)), 0).observation.reasons
     assert ("camera_moved" in reasons) == is_knocked
 

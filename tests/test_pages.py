@@ -120,6 +120,7 @@ def test_the_other_pages_do_their_jobs(new_page, console, camera, boat, home):
     page.locator("input[type=file]").set_input_files(files)
     expect(page.get_by_text("=[x](y) _b_.jpg: unsafe")).to_be_visible()
     expect(page.get_by_text("__empty__.jpg: empty")).to_be_visible()
+    settle(page)
     with page.expect_download() as download:
         page.get_by_role("button", name="Download CSV").click()
     assert "'=[x](y)" in Path(download.value.path()).read_text()
