@@ -11,6 +11,7 @@ from core import Corridor, Window, calibration
 from core.evidence import Evidence
 from core.geometry import Geometry
 from core.ranging import in_corridor
+from core.tracking import Tracker
 from core.watch import Watch
 from data.simulator.render import DEFAULT_CAMERA, Renderer
 from data.simulator.scene import Scene

@@ -20,7 +20,9 @@ class Hand:
         self.touch = page.context.new_cdp_session(page) if touch else None
 
     def drag(self, *points):
-        box = self.page.locator(".upper-canvas").bounding_box()
+        canvas = self.page.locator(".upper-canvas")
+        expect(canvas).to_have_count(1)
+        box = canvas.bounding_box()
         path = [
             {"x": box["x"] + x * box["width"], "y": box["y"] + y * box["height"]} for x, y in points
         ]
@@ -102,9 +104,10 @@ def test_a_rotated_phone_photo_is_corrected_reviewed_and_exported(
     saved(page, 7)
     press(page, "Fit")
     press(page, "Select")
+    expect(page.get_by_text("SAM 2.1 could not be loaded")).to_be_visible(timeout=300_000)
+    settle(page)
     hand.tap((0.5, 0.42))
     saved(page, 8)
-    expect(page.get_by_text("SAM 2.1 could not be loaded")).to_be_visible()
     label = LabelStore(home).label(1)
     assert np.ptp(label.edits[-1].points, axis=0).min() > 0.01
     press(page, "Undo")

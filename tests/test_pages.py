@@ -15,8 +15,10 @@ expect = pytest.importorskip("playwright.sync_api", reason="needs the dev extra"
 
 
 def settle(page):
-    page.wait_for_timeout(500)
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    app = page.get_by_test_id("stApp")
+    for _ in range(2):  # One run can ask for another.
+        page.wait_for_timeout(400)
+        expect(app).to_have_attribute("data-test-script-state", "notRunning")
 
 
 def press(page, name):
