@@ -12,7 +12,7 @@ from core.result import CheckResult, Heading, Obstacle
 
 HISTORY_S = 3.0
 MIN_HISTORY_S = 0.35
-MIN_SIGHTINGS = 4
+MIN_SIGHTINGS = 3
 LOST_AFTER_S = 1.0
 MAX_SPEED_M_S = 25.0
 MIN_SPEED_M_S = 0.25

@@ -59,9 +59,11 @@ def recent_strip(recent: list[tuple[float, str, int]], threshold: int) -> go.Fig
     return figure(
         [*bars, line],
         "The last minutes",
-        height=170,
+        height=190,
+        margin={"l": 10, "r": 10, "t": 56, "b": 10},
+        title_y=0.95,
         barmode="overlay",
-        legend={"orientation": "h", "x": 1, "xanchor": "right", "y": 1.05, "yanchor": "bottom"},
+        legend={"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
         xaxis={"range": [clock(start), clock(time.time())], "anchor": "y2", "type": "date"},
         yaxis={"domain": [0.3, 1], "range": [0, max([*pixels, threshold, 10]) * 1.1]},
         yaxis2={"domain": [0, 0.24], "visible": False},

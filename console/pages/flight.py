@@ -28,7 +28,7 @@ def rehearsal_page(site: Site) -> None:
         "Collisions when safe mean that it is too loose; many holds without one, too tight."
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        count = st.number_input("Launches", 1, 2000, 40, width=150)
+        count = st.number_input("Launches", 1, 2000, 20, width=150)
         seed = st.number_input("Seed", 0, width=150)
         start = st.button("Rehearse", type="primary")
     if start:
