@@ -16,6 +16,7 @@ from core.checker import LaunchChecker
 from core.classes import OBSTACLE, SKY, WATER, Array, Mask
 from core.evidence import REFERENCE_PX
 from core.photos import read_photo
+from core.reasons import Reason
 from core.rules import WHOLE_FRAME
 from data.cases import cases_from_mask
 from data.pairs import Pair
@@ -102,7 +103,12 @@ class Gate:
             # A window that it would hold anyway cannot show that it caught the object.
             clear = [case for case in windows if not old.check(rgb, case.window).reasons]
             cases += pasted_cases(rgb, mask, clear, rng, sizes_px=(16, 28))
-        self._own_cases = [case for case in cases if not case.is_small]
+        # A made-up object can come out next to invisible, so a mere doubt does not vouch for it.
+        self._own_cases = [
+            outcome.case
+            for outcome in score(old, (case for case in cases if not case.is_small)).outcomes
+            if not outcome.case.blocked or Reason.OBSTACLE in outcome.reasons
+        ]
         self._before = self._scores(old)
 
     def label_refusal(self) -> str | None:
