@@ -22,6 +22,8 @@ def prepare_to_train() -> None:
     """Before torch loads. Training yields the processor to a live check on the same computer."""
     require_training_extra()
     os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+    # One core is left to the live check.
+    os.environ.setdefault("OMP_NUM_THREADS", str(min(8, max(1, (os.cpu_count() or 2) - 1))))
     if hasattr(os, "nice"):
         os.nice(15)
 
