@@ -58,9 +58,9 @@ def test_a_dead_camera_stays_dead_and_keeps_its_password(keep, home):
     assert console.wait_for("camera_lost")["frame_age_s"] is None
     rig.wait_for(home.journal.exists)
     said = [console.fetch(path) for path in ("/api/verdict", "/api/page/live", "/metrics")]
-    assert not any(
-        b"hunter2" in text for text in (*said, *map(Path.read_bytes, home.root.glob("*.*")))
-    )
+    console.close()  # While it runs, SQLite's side files come and go.
+    stored = [path.read_bytes() for path in home.root.rglob("*") if path.is_file()]
+    assert not any(b"hunter2" in text for text in (*said, *stored))
 
 
 def test_a_port_in_use_is_explained(cli):

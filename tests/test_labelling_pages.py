@@ -196,3 +196,16 @@ def test_sending_back_needs_a_comment_and_deleting_can_be_undone(
     page.get_by_text("deleted", exact=True).click()
     press(page, "Restore")
     assert rig.wait_for(intake.store.photos)[0].status == "sent back"
+
+
+def test_every_click_on_export_gives_the_file(new_page, crew_console, intake, sea):
+    intake.add(encode_jpeg(sea), name="sea.jpg", mask=np.ones((540, 960), "B"), approved=True)
+    page = new_page()
+    page.goto(f"{crew_console.url}/gallery")
+    expect(page.get_by_role("button", name="Open")).to_be_visible()
+    settle(page)
+    for _ in range(25):
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Export 1 approved").click()
+        assert zipfile.is_zipfile(download.value.path())
+        page.wait_for_timeout(300)  # Chromium blocks a quicker burst of downloads.

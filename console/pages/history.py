@@ -9,7 +9,7 @@ from console.pages import charts
 from console.site import Site
 from core.journal import Journal, Period, local_time, periods_csv
 from core.reasons import Verdict
-from labeling.pages.shared import plain
+from labeling.pages.shared import download_button, one_page_of, plain
 
 MAX_LISTED = 2000
 PER_PAGE = 25
@@ -24,7 +24,7 @@ def history_page(site: Site) -> None:
             Verdict
         )
         first, last = days[0], days[-1]
-        st.download_button(
+        download_button(
             "Export CSV",
             lambda: periods_csv(journal.periods(first, last, verdicts=verdicts)),
             "history.csv",
@@ -47,9 +47,8 @@ def history_page(site: Site) -> None:
         st.session_state.history_query = query
         st.session_state.periods = journal.periods(first, last, verdicts=verdicts, limit=MAX_LISTED)
     listing, details = st.columns([2, 3])
-    pages = -(-len(st.session_state.periods) // PER_PAGE)
-    page = listing.number_input(f"Page, of {pages}", 1, pages, width=160) if pages > 1 else 1
-    periods = {p.id: p for p in st.session_state.periods[(page - 1) * PER_PAGE : page * PER_PAGE]}
+    with listing:
+        periods = {period.id: period for period in one_page_of(st.session_state.periods, PER_PAGE)}
     with listing.container(height=460):
         chosen = st.radio(
             f"Periods, the newest first (at most {MAX_LISTED})",

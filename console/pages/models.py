@@ -17,7 +17,7 @@ from core.photos import encode_jpeg, fit_within
 from core.rules import WHOLE_FRAME
 from data.splits import HELD_OUT
 from labeling.datasets import MIN_LABELS
-from labeling.pages.shared import errors_shown, notify, plain
+from labeling.pages.shared import download_button, errors_shown, notify, plain
 from labeling.pages.upload import on_disk
 from labeling.store import LabelStore, Status
 from models.registry import Registry, Version
@@ -86,7 +86,7 @@ def models_page(site: Site) -> None:
             on_click=_use,
             args=(registry, chosen.name, force),
         )
-        st.download_button(
+        download_button(
             "Download its bundle", partial(registry.bundle, chosen.name), f"model-{chosen.name}.zip"
         )
     for refusal in chosen.refusals:

@@ -13,7 +13,7 @@ from core.batch import check_file
 from core.drawing import draw_overlay
 from core.photos import encode_jpeg
 from core.spreadsheet import to_csv
-from labeling.pages.shared import plain
+from labeling.pages.shared import download_button, plain
 from labeling.pages.upload import on_disk
 
 MAX_PICTURES = 60
@@ -42,9 +42,9 @@ def photos_page(site: Site) -> None:
         st.markdown(", ".join(f"**{count}** {name}" for name, count in counts.items()))
         flat = (row | {"reasons": " ".join(row.get("reasons", ()))} for row in results.rows)
         table = to_csv(COLUMNS, ([row.get(name, "") for name in COLUMNS] for row in flat))
-        st.download_button("Download CSV", table, "results.csv")
-        st.download_button(
-            "Download JSON", "\n".join(map(json.dumps, results.rows)), "results.jsonl"
+        download_button("Download CSV", lambda: table, "results.csv")
+        download_button(
+            "Download JSON", lambda: "\n".join(map(json.dumps, results.rows)), "results.jsonl"
         )
     for row in results.rows:
         if "error" in row:

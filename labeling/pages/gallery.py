@@ -15,7 +15,7 @@ from core.photos import encode_jpeg, fit_within, read_photo
 from labeling.exporting import export_zip
 from labeling.intake import Intake
 from labeling.pages.review import open_in_editor
-from labeling.pages.shared import errors_shown, plain, who
+from labeling.pages.shared import download_button, errors_shown, one_page_of, plain, who
 from labeling.store import LabelStore, Photo, Status
 
 PER_PAGE = 12
@@ -45,7 +45,7 @@ def gallery_page(intake: Intake) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center"):
         full = st.toggle("Full resolution")
-        st.download_button(
+        download_button(
             f"Export {len(approved)} approved as a zip",
             partial(export_zip, store, full_resolution=full),
             "labels.zip",
@@ -60,10 +60,9 @@ def gallery_page(intake: Intake) -> None:
         if text in photo.name.casefold()
         and show in (None, "deleted", photo.status, photo.origin, photo.flagged and "flagged")
     ]
-    pages = -(-len(shown) // PER_PAGE)
-    page = st.number_input(f"Page, of {pages}", 1, pages, width=160) if pages > 1 else 1
+    page = one_page_of(shown, PER_PAGE)
     with st.container(horizontal=True):
-        for photo in shown[(page - 1) * PER_PAGE : page * PER_PAGE]:
+        for photo in page:
             with st.container(border=True, width=250, gap="xsmall"):
                 _card(store, photo)
 

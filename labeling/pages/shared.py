@@ -1,12 +1,15 @@
 """What every page needs: text that stays text, errors as messages, and who is working."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TypeVar
 
 import streamlit as st
 
 from core.errors import InputError
+
+T = TypeVar("T")
 
 
 def plain(text: object) -> str:
@@ -22,6 +25,19 @@ def errors_shown() -> Iterator[None]:
         yield
     except (InputError, OSError) as error:
         st.error(plain(error), icon=":material/error:")
+
+
+def download_button(
+    label: str, make: Callable[[], bytes | str], name: str, *, disabled: bool = False
+) -> None:
+    """The file is made on the click. A rerun at that moment would throw its request away."""
+    st.download_button(label, make, name, on_click="ignore", disabled=disabled)
+
+
+def one_page_of(items: Sequence[T], size: int) -> Sequence[T]:
+    pages = -(-len(items) // size)
+    page = st.number_input(f"Page, of {pages}", 1, pages, width=160) if pages > 1 else 1
+    return items[(page - 1) * size : page * size]
 
 
 def who() -> str:
