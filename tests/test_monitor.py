@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
@@ -11,6 +11,7 @@ from core.aim import Aim
 from core.cameras import LagMeter
 from core.continuity import FlickerWatch
 from core.monitor import Monitor, Observation
+from core.photos import read_photo
 from core.watch import Watch
 from data.simulator.render import Renderer
 from data.simulator.scene import random_scene
@@ -119,6 +120,29 @@ def test_a_knocked_camera_is_noticed_and_a_passing_boat_is_not(checker, move, is
     later = coast.render(5).rgb
     reasons = Watch(aim).step(checker.check(move(later)), 0).observation.reasons
     assert ("camera_moved" in reasons) == is_knocked
+
+
+def test_weather_is_no_knock_on_a_real_camera(checker, shared):
+    """One day's frames, as a fog bank comes and goes."""
+    paths = sorted((shared / "test/headland").rglob("2019-08-18*.jpg"))[::8]
+    frames = [read_photo(path, side_px=960) for path in paths]
+
+    def aims(x, y):
+        return [Aim.of(checker.check(rgb[y : y + 490, x : x + 860]).evidence) for rgb in frames]
+
+    before = aims(0, 50)
+    still, panned, tilted = (
+        np.mean([a.differs_from(b) for b in now for a in before])
+        for now in (before, aims(80, 50), aims(0, 0))
+    )
+    assert still < 0.05
+    assert min(panned, tilted) > 0.7
+
+
+@given(st.lists(st.floats(0, 1), min_size=180, max_size=180))
+def test_no_aim_differs_from_itself(values):
+    aim = Aim(0.5, tuple(values[:60]), tuple(values[60:120]), tuple(values[120:]))
+    assert not aim.differs_from(aim)
 
 
 def test_lag_is_measured_against_the_streams_best():
