@@ -77,7 +77,7 @@ def judge(evidence: Evidence, rules: Rules, *, size_wh: tuple[int, int]) -> Chec
     assert findings is not None
 
     ignored = covered_by(rules.ignore, cells_hw)
-    if (watched & ~ignored).sum() < MIN_WATCHED_SHARE * watched.sum():
+    if np.count_nonzero(watched & ~ignored) < MIN_WATCHED_SHARE * np.count_nonzero(watched):
         reasons.append(Reason.NOTHING_WATCHED)
     watched &= ~ignored
     odds = evidence.odds[findings.doubtful]

@@ -30,20 +30,18 @@ class Evidence:
 
     @cached_property
     def cell_odds(self) -> Array:
-        return odds_of(self.logits)
+        return _odds(*self._channels)
 
     @cached_property
     def cell_classes(self) -> Mask:
-        return np.where(self.cell_odds > 0, *self._either_way).astype(np.uint8)
+        _, water, sky, _ = self._channels
+        return _classes(self.cell_odds, sky - water, self._blocking_class)
 
     @cached_property
-    def _either_way(self) -> tuple[Mask, Mask]:
-        """Each cell's class if it is in the way, and if it is not."""
-        obstacle, water, sky, unknown = self._channels
-        return (
-            np.where(unknown > obstacle, np.uint8(UNKNOWN), np.uint8(OBSTACLE)),
-            np.where(sky > water, np.uint8(SKY), np.uint8(WATER)),
-        )
+    def _blocking_class(self) -> Mask:
+        """Each cell's class if it is in the way."""
+        obstacle, _, _, unknown = self._channels
+        return _either(unknown > obstacle, UNKNOWN, OBSTACLE)
 
     @cached_property
     def odds(self) -> Array:
@@ -60,12 +58,24 @@ class Evidence:
 
     def mask(self, size_wh: tuple[int, int]) -> Mask:
         _, water, sky, _ = self._channels
-        mask = np.where(cv2.resize(sky - water, size_wh) > 0, np.uint8(SKY), np.uint8(WATER))
-        blocked = cv2.resize(self._either_way[0], size_wh, interpolation=cv2.INTER_NEAREST_EXACT)
-        np.copyto(mask, blocked, where=cv2.resize(self.cell_odds, size_wh) > 0)
-        return mask
+        blocking = cv2.resize(self._blocking_class, size_wh, interpolation=cv2.INTER_NEAREST_EXACT)
+        odds, skyness = (cv2.resize(part, size_wh) for part in (self.cell_odds, sky - water))
+        return _classes(odds, skyness, blocking)
 
 
 def odds_of(logits: Array) -> Array:
-    obstacle, water, sky, unknown = cv2.split(logits)
+    return _odds(*cv2.split(logits))
+
+
+def _odds(obstacle: Array, water: Array, sky: Array, unknown: Array) -> Array:
     return np.asarray(np.maximum(obstacle, unknown) - np.maximum(water, sky))
+
+
+def _either(condition: Array, value: int, lesser: int) -> Mask:
+    return condition.view(np.uint8) * np.uint8(value - lesser) + np.uint8(lesser)
+
+
+def _classes(odds: Array, skyness: Array, blocking: Mask) -> Mask:
+    classes = _either(skyness > 0, SKY, WATER)
+    np.copyto(classes, blocking, where=odds > 0)
+    return classes

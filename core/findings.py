@@ -29,8 +29,13 @@ def covered_by(windows: tuple[Window, ...], shape_hw: tuple[int, ...]) -> Array:
     return covered
 
 
-def pieces(suspect: Array) -> Iterator[tuple[Array, Array]]:
-    """Rows and columns of each connected piece, the largest first."""
+def places_of(marked: Array) -> tuple[Array, Array]:
+    """Rows and columns, as `np.nonzero` gives them, in a fraction of its time."""
+    return np.divmod(np.flatnonzero(marked), marked.shape[1])
+
+
+def pieces(suspect: Array, *, longest: float = math.inf) -> Iterator[tuple[Array, Array]]:
+    """Rows and columns of each connected piece with no side over `longest`, the largest first."""
     x0, y0, wide, tall = cv2.boundingRect(suspect.view(np.uint8))
     if not wide:
         return
@@ -38,8 +43,9 @@ def pieces(suspect: Array) -> Iterator[tuple[Array, Array]]:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(part)
     for label in 1 + np.argsort(-stats[1:, cv2.CC_STAT_AREA]):
         x, y, width, height, _ = stats[label]
-        rows, columns = np.nonzero(labels[y : y + height, x : x + width] == label)
-        yield rows + (y + y0), columns + (x + x0)
+        if max(width, height) <= longest:
+            rows, columns = places_of(labels[y : y + height, x : x + width] == label)
+            yield rows + (y + y0), columns + (x + x0)
 
 
 def describe(odds: Array, rows: Array, columns: Array) -> Obstacle:
@@ -56,9 +62,9 @@ def describe(odds: Array, rows: Array, columns: Array) -> Obstacle:
 
 
 def in_window(evidence: Evidence, window: Window, ignore: tuple[Window, ...]) -> Findings:
-    area = covered_by((window,), evidence.shape_hw)
-    if ignore:
-        area &= ~covered_by(ignore, evidence.shape_hw)
-    area &= evidence.odds > DOUBT
+    area, inside = np.zeros(evidence.shape_hw, bool), window.slices(evidence.shape_hw)
+    area[inside] = evidence.odds[inside] > DOUBT
+    for zone in ignore:
+        area[zone.slices(area.shape)] = False
     found = zip(pieces(area), range(MAX_OBSTACLES), strict=False)
     return Findings(area, [describe(evidence.odds, *piece) for piece, _ in found])

@@ -31,6 +31,8 @@ WIDE_DAMAGE = 0.8  # Of the width that is watched.
 # Shares of pixels that differ from the one above.
 STILL_SHARE = 0.15
 LIVELY_SHARE = 0.6
+_ACROSS = np.full(3, 1 / 3)
+_DOWN = np.array([[-1.0, 0, 1], [1, -2, 1]])  # Slope and curvature.
 
 
 def unusable(evidence: Evidence, size_wh: tuple[int, int]) -> Reason | None:
@@ -64,9 +66,7 @@ def doubts(evidence: Evidence, watched: Array, ignored: Array) -> list[Reason]:
     sea = watched & _below_waterline(is_water)
     brightness = cv2.mean(grey, (sea if sea.any() else watched).view(np.uint8))[0]
 
-    smooth = cv2.blur(grey, (3, 1))
-    edges = np.abs(cv2.Sobel(smooth, cv2.CV_32F, 0, 1, ksize=1))
-    detail = np.abs(cv2.Sobel(smooth, cv2.CV_32F, 0, 2, ksize=1))
+    edges, detail = (np.abs(cv2.sepFilter2D(grey, -1, _ACROSS, down)) for down in _DOWN)
     edges[ignored] = 0
     edge, sharp = edges[3:-3].max(axis=0), detail[3:-3].max(axis=0)
     sea_rows = np.flatnonzero(sea.any(axis=1))
@@ -84,7 +84,8 @@ def doubts(evidence: Evidence, watched: Array, ignored: Array) -> list[Reason]:
         Reason.FOG: is_foggy,
         Reason.MISTED: not is_foggy and (is_misted or _is_smudged(detail, sea, is_water, columns)),
         Reason.SMEARED: _is_smeared(evidence.grey, sea, rows, columns),
-        Reason.NO_SEA: (is_water & watched).sum() < MIN_WATER_SHARE * watched.sum()
+        Reason.NO_SEA: np.count_nonzero(is_water & watched)
+        < MIN_WATER_SHARE * np.count_nonzero(watched)
         and (is_water.mean() < MIN_WATER_SHARE or (classes[watched] == SKY).mean() > 0.5),
         Reason.SKY_FOR_WATER: _has_patch(sea & (classes == SKY), (2, 3))
         or _is_upside_down(classes),
@@ -111,11 +112,14 @@ def _is_isotropic(grey: Array) -> bool:
 
 def _below_waterline(is_water: Array) -> Array:
     """Where water must be: well under the row where it starts in the columns round about."""
-    solid = cv2.erode(is_water.view(np.uint8), np.ones((3, 1), np.uint8))
-    starts = np.where(solid.any(axis=0), solid.argmax(axis=0), len(solid)).astype(np.float32)
+    solid = cv2.erode(is_water.view(np.uint8), np.ones((3, 1), np.uint8)).view(bool)
+    # Bytes, for speed: there are at most 240 rows of cells.
+    starts = np.where(solid.any(axis=0), solid.argmax(axis=0), len(solid)).astype(np.uint8)
     # A flare or a white hull on the horizon bites into the water's top edge. Bridge such bites.
     bridged = cv2.morphologyEx(starts[None], cv2.MORPH_OPEN, np.ones((1, 121), np.uint8))[0]
-    return np.asarray(np.arange(len(solid))[:, None] >= np.minimum(starts, bridged + 2))
+    return np.asarray(
+        np.arange(len(solid), dtype=np.uint8)[:, None] >= np.minimum(starts, bridged + 2)
+    )
 
 
 def _has_patch(cells: Array, size_hw: tuple[int, int]) -> bool:

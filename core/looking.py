@@ -7,6 +7,7 @@ import numpy as np
 
 from core.classes import OBSTACLE, SKY, WATER, Array, Rgb
 from core.evidence import CELL_PX, DOUBT, REFERENCE_PX, Evidence, odds_of
+from core.findings import pieces, places_of
 from core.photos import resize
 from core.rules import Window
 
@@ -33,9 +34,10 @@ def _scaled_wh(shape_hw: tuple[int, ...], side_px: int, multiple: int) -> tuple[
 
 def _with_context(span: slice, size: int, context_px: int) -> tuple[int, int]:
     """Start and length of a close look: whole strides, on the cell grid, inside if it fits."""
-    wanted = min(size, max(span.stop - span.start + 2 * context_px, 5 * STRIDE_PX))
+    first, last = max(0, span.start - context_px), min(size, span.stop + context_px)
+    wanted = min(size, max(last - first, 5 * STRIDE_PX))
     length = -(-wanted // STRIDE_PX) * STRIDE_PX
-    start = max(0, min((span.start + span.stop - length) // 2, size - length))
+    start = max(0, min((first + last - length) // 2, size - length))
     return start // CELL_PX * CELL_PX, length
 
 
@@ -95,7 +97,7 @@ def _clear_bare_horizon(logits: Array) -> None:
     """In place. Nearly every training photo has land on its horizon, so the network half expects
     some. A faint line one cell high, with sky on it and water under it, is nothing near."""
     odds = odds_of(logits)
-    rows, columns = np.nonzero((odds[1:-1] > DOUBT - 0.5) & (odds[1:-1] < -DOUBT))
+    rows, columns = places_of((odds[1:-1] > DOUBT - 0.5) & (odds[1:-1] < -DOUBT))
     above, line, below = ((rows + step, columns) for step in range(3))
     is_bare = (logits[above].argmax(axis=1) == SKY) & (logits[below].argmax(axis=1) == WATER)
     is_bare &= np.maximum(odds[above], odds[below]) < DOUBT
@@ -107,14 +109,11 @@ def _settle_specks(network: Callable[[Rgb], Array], rgb: Rgb, logits: Array, are
     rows, columns = area.slices(logits.shape)
     inside = logits[rows, columns]
     odds = odds_of(inside)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats((odds > UNDECIDED[0]).view(np.uint8))
-    specks = []
-    for label, (x, y, wide, tall, _) in enumerate(stats[1:], 1):
-        if max(wide, tall) <= SPECK_CELLS:
-            own = np.nonzero(labels[y : y + tall, x : x + wide] == label)
-            cells = own[0] + y, own[1] + x
-            if (peak := odds[cells].max()) < UNDECIDED[1]:
-                specks.append((peak, cells))
+    specks = [
+        (peak, cells)
+        for cells in pieces(odds > UNDECIDED[0], longest=SPECK_CELLS)
+        if (peak := odds[cells].max()) < UNDECIDED[1]
+    ]
     specks.sort(key=lambda speck: abs(speck[0] - DOUBT))
     cell_px = rgb.shape[1] / logits.shape[1]
     width, height = (max(1, round(s / SPECK_ZOOM / CELL_PX * cell_px)) for s in SPECK_LOOK_WH)
