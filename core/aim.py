@@ -100,4 +100,5 @@ def _mismatches(before: Array, now: Array) -> Array:
 
 @lru_cache(maxsize=6)
 def _overlaps_with_land(line: tuple[float, ...]) -> list[bool]:
-    return [_shows_land(np.array(line[max(0, n) : COLUMNS + min(0, n)])) for n in SHIFTS]
+    overlaps = (line[max(0, shift) : COLUMNS + min(0, shift)] for shift in SHIFTS.tolist())
+    return [_shows_land(np.array(overlap)) for overlap in overlaps]

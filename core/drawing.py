@@ -37,14 +37,17 @@ def tint(rgb: Rgb, mask: Mask, opacity: float) -> Rgb:
     return cv2.addWeighted(rgb, 1 - opacity, colour_mask(mask), opacity, 0)
 
 
-def write(picture: Rgb, text: str, xy: tuple[int, int], *, ground: Colour = BLACK) -> None:
+def write(
+    picture: Rgb, text: str, xy: tuple[int, int], *, ground: Colour = BLACK, size: int = 1
+) -> None:
     """A label on a plate whose lower left corner is at `xy`, or as near as fits."""
-    (width, height), _ = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, 0.5, 1)
+    font = cv2.FONT_HERSHEY_SIMPLEX, size / 2
+    (width, height), _ = cv2.getTextSize(text, *font, size)
     x = max(0, min(xy[0], picture.shape[1] - width - 10))
     y = max(height + 8, min(xy[1], picture.shape[0]))
     cv2.rectangle(picture, (x, y - height - 8), (x + width + 10, y), ground, cv2.FILLED)
     ink = BLACK if sum(ground) > 440 else WHITE
-    cv2.putText(picture, text, (x + 5, y - 5), cv2.FONT_HERSHEY_SIMPLEX, 0.5, ink, 1, cv2.LINE_AA)
+    cv2.putText(picture, text, (x + 5, y - 5), *font, ink, size, cv2.LINE_AA)
 
 
 def draw_line(picture: Rgb, fractions: Array, colour: Colour = WHITE, *, width: int = 2) -> None:

@@ -103,5 +103,5 @@ def draw_survey(rgb: Rgb, found: Survey) -> Rgb:
         )
     for rank, (row, column, _) in enumerate(found.ranked(), 1):
         x, y = (np.array([column, row]) + 0.5) * step
-        write(picture, str(rank), (int(x) - 10, int(y) + 10))
+        write(picture, str(rank), (int(x) - 18, int(y) + 22), size=3)
     return picture

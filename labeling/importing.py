@@ -69,7 +69,8 @@ def import_paths(
 def summary(receipts: Sequence[Receipt]) -> str:
     counts = Counter(receipt.outcome for receipt in receipts)
     return (
-        f"{counts['added']} added to the labelling queue, {counts['labelled']} with labels, "
+        f"{counts['added']} added to the labelling queue, "
+        f"{counts['labelled']} imported with labels, "
         f"{counts['duplicate']} duplicates skipped, {counts['error']} problems."
     )
 

@@ -104,12 +104,13 @@ class Gate:
             clear = [case for case in windows if not old.check(rgb, case.window).reasons]
             cases += pasted_cases(rgb, mask, clear, rng, sizes_px=(16, 28))
         # A made-up object can come out next to invisible, so a mere doubt does not vouch for it.
-        self._own_cases = [
-            outcome.case
+        vouched = [
+            outcome
             for outcome in score(old, (case for case in cases if not case.is_small)).outcomes
             if not outcome.case.blocked or Reason.OBSTACLE in outcome.reasons
         ]
-        self._before = self._scores(old)
+        self._own_cases = [outcome.case for outcome in vouched]
+        self._before = score(old, self._site_cases, held_out), Scores(vouched)
 
     def label_refusal(self) -> str | None:
         """Known before any training."""
@@ -121,11 +122,11 @@ class Gate:
             "Look through them in the gallery."
         )
 
-    def _scores(self, checker: LaunchChecker) -> tuple[Scores, Scores]:
-        return score(checker, self._site_cases, self._held_out), score(checker, self._own_cases)
-
     def rule_on(self, candidate: LaunchChecker) -> Ruling:
-        after = self._scores(candidate)
+        after = (
+            score(candidate, self._site_cases, self._held_out),
+            score(candidate, self._own_cases),
+        )
         refusals = []
         for where, old, new in zip(
             ("held-out photos", "simulated and pasted objects"), self._before, after, strict=True

@@ -16,6 +16,10 @@ STYLE = """<style>
 [data-testid=stHeader] { background: none }
 h1 { font-size: 1.8rem !important; padding-top: 0 !important }
 .st-key-canvas-frame [data-stale=true] { opacity: 1 !important }
+table :is(th, td) { padding: 0.25rem 0.5rem !important; font-size: 0.9rem }
+@media (max-width: 1100px) {
+  [data-testid=stHorizontalBlock]:has(table) > [data-testid=stColumn] { min-width: 100% }
+}
 </style>"""
 
 

@@ -10,6 +10,7 @@ import streamlit as st
 
 from console.site import Site
 from core.batch import check_file
+from core.checker import LAND_HINT
 from core.drawing import draw_overlay
 from core.photos import encode_jpeg
 from core.spreadsheet import to_csv
@@ -46,6 +47,8 @@ def photos_page(site: Site) -> None:
         download_button(
             "Download JSON", lambda: "\n".join(map(json.dumps, results.rows)), "results.jsonl"
         )
+    if any(row.get("hint") == LAND_HINT for row in results.rows):
+        st.info(plain(LAND_HINT))
     for row in results.rows:
         if "error" in row:
             st.error(plain(row["error"]))
