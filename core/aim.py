@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from core.classes import SKY, WATER, Array
+from core.classes import OBSTACLE, SKY, WATER, Array
 from core.errors import InputError
 from core.evidence import Evidence
 
@@ -43,7 +43,7 @@ class Aim:
         rows = np.arange(height)[:, None]
         waterline = np.where(classes == WATER, rows, height).min(axis=0)
         skyline = np.where((classes == SKY) & (rows < waterline), rows + 1, 0).max(axis=0)
-        foreground = np.where(classes == WATER, rows + 1, 0).max(axis=0)
+        foreground = np.where(classes != OBSTACLE, rows + 1, 0).max(axis=0)
         lines = (np.array([skyline, waterline, foreground]) / height).round(3).tolist()
         return cls(round(height / width, 3), *map(tuple, lines))
 
