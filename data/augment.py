@@ -25,11 +25,12 @@ def random_crop(
     rng: Generator,
     *,
     on_water: float = 0.7,
+    close_share: float = 0.6,
     focus: tuple[float, float] | None = None,
 ) -> tuple[Rgb, Array]:
     """A crop at the scale of one of the checker's two looks, or anywhere near them."""
     height, width = target.shape
-    is_close = focus or rng.random() < 0.6
+    is_close = focus or rng.random() < close_share
     frame_px = log_uniform(rng, 720, 1150) if is_close else log_uniform(rng, 280, 600)
     scale = frame_px / max(width, height)
     if scale < 0.8:
@@ -84,6 +85,18 @@ def calm_water(rgb: Rgb, target: Array, rng: Generator) -> Rgb:
     smooth = cv2.blur(rgb * water[..., None], size) / (weight[..., None] + 1e-4)
     share = cv2.blur(water, (5, 5)) * water * rng.uniform(0.6, 1)
     return np.asarray(cv2.blendLinear(smooth.astype(np.uint8), rgb, share, 1 - share))
+
+
+def still_grey_day(rgb: Rgb, target: Array, rng: Generator) -> tuple[Rgb, Array]:
+    """A crop in which water and sky look alike."""
+    if rng.random() < 0.6:
+        rgb, target = remove_shore(rgb, target, rng)
+    rgb, target = random_crop(rgb, target, rng, close_share=0.25)
+    rgb = calm_water(calm_water(rgb, target, rng), target, rng)
+    grey = cv2.cvtColor(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
+    contrast = rng.uniform(0.2, 0.6)
+    rgb = cv2.addWeighted(rgb, contrast * rng.random(), grey, contrast * 0.7, rng.uniform(50, 110))
+    return degrade(rgb, rng), target
 
 
 def add_wavelets(rgb: Rgb, target: Array, rng: Generator) -> Rgb:

@@ -8,7 +8,8 @@ from numpy.random import Generator
 
 from core.classes import Array, Rgb
 from data import augment
-from data.pasting import paste_line, paste_object
+from data.pasting import paste_line, paste_object, paste_pole
+from data.reflections import add_reflections
 from data.targets import IS_SKY, Sample
 from data.veils import add_veil
 
@@ -31,11 +32,13 @@ def augmented_crop(
     target: Array,
     rng: Generator,
     *,
-    cutouts: Sequence[Array],
-    focus: tuple[float, float] | None,
+    cutouts: Sequence[Array] = (),
+    focus: tuple[float, float] | None = None,
 ) -> tuple[Rgb, Array]:
     if not focus and rng.random() < 0.15:
         rgb, target = augment.remove_shore(rgb, target, rng)
+    elif not focus and rng.random() < 0.25:
+        rgb = add_reflections(rgb, target, rng)  # Of things that the crop may leave out.
     rgb, target = augment.random_crop(rgb, target, rng, focus=focus)
     if (target == IS_SKY).mean() > 0.25 and rng.random() < 0.1:
         # A camera may hang upside down, and then its sky must not pass for water.
@@ -51,8 +54,12 @@ def augmented_crop(
         rgb = augment.add_glitter(rgb, target, rng)
     for _ in range(rng.choice([0, 2, 4], p=[0.35, 0.35, 0.3])):
         paste_object(rgb, target, rng, cutouts=cutouts)
+    if rng.random() < 0.1:
+        rgb = add_reflections(rgb, target, rng)
     if rng.random() < 0.06:
         paste_line(rgb, target, rng)
+    if rng.random() < 0.12:
+        paste_pole(rgb, target, rng)
     if rng.random() < 0.07:
         rgb, target = add_veil(rgb, target, rng)
     return augment.degrade(rgb, rng), target
@@ -61,10 +68,15 @@ def augmented_crop(
 def draw_batch(
     sources: Sequence[Source], rng: Generator, *, size: int, cutouts: Sequence[Array] = ()
 ) -> tuple[Array, Array, Array]:
-    """Pictures, targets and pixel weights. Each decoded photo gives two crops."""
+    """Each decoded photo gives two crops."""
     samples = [draw_sample(sources, rng) for _ in range(size // 2)]
     photos = [(sample.read(), sample.focus) for sample in samples]
     crops = [augmented_crop(*photo, rng, cutouts=cutouts, focus=at) for photo, at in photos * 2]
+    return stacked(crops)
+
+
+def stacked(crops: Sequence[tuple[Rgb, Array]]) -> tuple[Array, Array, Array]:
+    """Pictures, targets and pixel weights."""
     return (
         np.stack([rgb for rgb, _ in crops]),
         np.stack([target for _, target in crops]),

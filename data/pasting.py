@@ -100,9 +100,31 @@ def paste_line(rgb: Rgb, target: Array, rng: Generator) -> None:
     ends = rng.uniform(0, 1, 2)
     is_wire = rng.random() < 0.5
     points = np.column_stack([(0, 1), ends] if is_wire else [ends, (rng.uniform(0, 0.5), 1)])
-    line = np.zeros((2 * height, 2 * width), np.uint8)
-    corners = (points * line.shape[::-1]).astype(np.int32)
-    cv2.polylines(line, [corners], False, (255,), int(rng.integers(2, 8)))
-    alpha = cv2.resize(line, (width, height)) / 255 * (target == IS_SKY)
+    alpha = _line(points * (width, height), int(rng.integers(2, 8)), target) * (target == IS_SKY)
     rgb[:] = rgb * (1 - alpha[..., None] * rng.uniform(0.4, 0.85))
     target[cv2.dilate(alpha, np.ones((2, 2))) > 0.4] = IS_OBSTACLE
+
+
+def paste_pole(rgb: Rgb, target: Array, rng: Generator) -> None:
+    """A thin pole that stands in the water, in place. Its foot is what gives its range."""
+    rows, columns = np.nonzero(target[::4, ::4] == IS_WATER)
+    if not len(rows):
+        return
+    pick = int(len(rows) * rng.random() ** 2)
+    foot = np.array([columns[pick], rows[pick]]) * 4.0
+    top = foot - np.array([rng.normal(0, 0.04), 1]) * log_uniform(rng, 18, 110)
+    alpha = _line(np.array([foot, top]), int(log_uniform(rng, 1, 7)), target)[..., None]
+    colour = rng.uniform(20, 150) * rng.uniform(0.4, 1, 3)
+    change = (colour - rgb) * alpha * rng.uniform(0.5, 1)
+    on_water = (alpha[..., 0] > 0.4) & (target == IS_WATER)
+    if on_water.any() and np.abs(change[on_water]).max(axis=1).mean() > MIN_CONTRAST:
+        rgb[:] = rgb + change
+        target[cv2.dilate(alpha, np.ones((2, 3))) > 0.4] = IS_OBSTACLE
+
+
+def _line(ends_px: Array, half_pixels: int, target: Array) -> Array:
+    """How much of each pixel a line that many half pixels wide covers."""
+    height, width = target.shape
+    line = np.zeros((2 * height, 2 * width), np.uint8)
+    cv2.polylines(line, [(ends_px * 2).astype(np.int32)], False, (255,), half_pixels)
+    return np.asarray(cv2.resize(line, (width, height)) / 255)

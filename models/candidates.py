@@ -17,13 +17,13 @@ from data.batches import Source, draw_batch
 from data.corpus import source_of
 from data.simulator.dataset import write_frames
 from models.export import export
-from models.finetune import blend, finetune
+from models.finetune import finetune
 from models.mining import mine_false_alarms
 from models.network import Lookout, Network
 from models.published import PUBLISHED, Published, published_batch, train_published
-from models.recipe import train_lookout
+from models.recipe import settle_normalisation, train_lookout
 from models.registry import OURS
-from models.training import Budget, Plan, Progress
+from models.training import Budget, Plan, Progress, best_device, blend
 
 REHEARSED_FRAMES = 80
 CALIBRATION_CROPS = 96
@@ -49,6 +49,29 @@ def calibration_crops(
     if network.fixed_side_px:
         return list(published_batch(sources, network.fixed_side_px, rng)[0])
     return list(draw_batch(sources, rng, size=CALIBRATION_CROPS, cutouts=cutouts)[0])
+
+
+def average_models(
+    folders: Sequence[Path], sources: Sequence[Source], cutouts: Sequence[Array], out: Path
+) -> None:
+    """Of runs that each started from the one before. Their mean errs less than any of them."""
+    records = [read_record(folder) for folder in folders]
+    if any(record.get("architecture") != OURS for record in records):
+        raise InputError(f"only {OURS} models can be averaged")
+    network, (mean, *others) = Lookout(), [build(OURS, folder).state_dict() for folder in folders]
+    for count, weights in enumerate(others, 2):
+        mean = blend(mean, weights, 1 / count)
+    network.load_state_dict(mean)
+    settle_normalisation(network.to(best_device()), sources, cutouts)
+    runs = [record["training"] for record in records]
+    export(
+        network,
+        out,
+        calibration_crops(network, sources, cutouts),
+        architecture=OURS,
+        data=records[-1]["data"],
+        training={"steps": sum(run["steps"] for run in runs), "mean_of": runs},
+    )
 
 
 @dataclass(frozen=True)
@@ -86,6 +109,7 @@ class Training:
         progress = train_lookout(
             network, [*sources, *mined], cutouts, self._plan, pace=0.5 if start else 1
         )
+        settle_normalisation(network, sources, cutouts)
         examples = calibration_crops(network, sources, cutouts)
         export(network, out, examples, **self._facts(OURS, sources, progress))
 

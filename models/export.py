@@ -23,7 +23,8 @@ from core import segmenter
 from core.classes import Array, Rgb
 from core.errors import InputError
 from core.storage import write_atomically
-from models.network import Network
+from models.balancing import balanced, round_evenly
+from models.network import Lookout, Network
 from models.training import weights_bytes
 
 MIN_AGREEMENT = 0.97
@@ -92,7 +93,10 @@ def int8_onnx(network: Network, examples: Sequence[Rgb]) -> bytes:
         "scale": np.array(network.input_scale, np.float32),
         "zero_point": np.array(network.input_zero, np.uint8),
     }
-    model = float_onnx(network)
+    if isinstance(network, Lookout):
+        round_evenly(model := float_onnx(balanced(network, examples)))
+    else:
+        model = float_onnx(network)
     upright = next(node.output[0] for node in model.graph.node if "pixels" in node.input)
     logging.disable(logging.WARNING)  # Its advice on preprocessing, which the exporter has done.
     try:

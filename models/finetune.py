@@ -6,8 +6,8 @@ make anywhere (the simulator's, and the site's own in other weather), where the 
 
 import copy
 from collections.abc import Sequence
+from functools import lru_cache
 
-import numpy as np
 import torch
 from numpy.random import Generator
 from torch import Tensor
@@ -15,20 +15,28 @@ from torch.nn import functional
 
 from core.classes import Array, Rgb
 from data import augment
-from data.batches import Source, draw_batch, draw_sample
+from data.batches import Source, augmented_crop, draw_sample, stacked
 from data.pasting import paste_object
+from data.targets import IS_OBSTACLE, IS_SKY, IS_WATER, Sample
 from models.loss import window_loss
 from models.network import Lookout
 from models.recipe import lookout_optimizer
 from models.training import Plan, Progress, best_device, fit
 
 SITE_CROPS = 10
-REHEARSED_CROPS = 6
+STILL_CROPS = 3  # A site photographed in a breeze would teach that whatever is smooth is sky.
+SIMULATED_CROPS = 4
+OTHER_WEATHER_SHARE = 0.15
+CACHED_PHOTOS = 160
 PACE = 0.3
-MEMORY_WEIGHT = 0.02
+ERROR_WEIGHT = 4.0
+MEMORY_WEIGHT = 0.2
+BACKSLIDING_WEIGHT = 0.25
 
 
 def _site_crop(rgb: Rgb, target: Array, rng: Generator) -> tuple[Rgb, Array]:
+    if rng.random() < OTHER_WEATHER_SHARE:
+        return augmented_crop(rgb, target, rng)
     rgb, target = augment.random_crop(rgb, target, rng, on_water=0.4)
     if rng.random() < 0.7:
         rgb = augment.jitter_colour(rgb, rng)
@@ -37,45 +45,53 @@ def _site_crop(rgb: Rgb, target: Array, rng: Generator) -> tuple[Rgb, Array]:
     return augment.degrade(rgb, rng), target
 
 
-def finetune(
-    network: Lookout,
-    site: Sequence[Source],
-    simulated: Source,
-    plan: Plan,
-) -> Progress:
+def finetune(network: Lookout, site: Sequence[Source], simulated: Source, plan: Plan) -> Progress:
     device = best_device()
     # In evaluation mode, so that one site's light does not overwrite the normalisation.
     network.to(device, memory_format=torch.channels_last).eval()  # type: ignore[call-overload]
     teacher = copy.deepcopy(network).requires_grad_(False)
+    network.encoder[0].requires_grad_(False)  # The slowest layers to train, and the most general.
+    read = lru_cache(CACHED_PHOTOS)(Sample.read)
 
     def loss_of_batch(rng: Generator) -> Tensor:
-        photos = [draw_sample(site, rng).read() for _ in range(SITE_CROPS // 2)]
-        crops = [_site_crop(*photo, rng) for photo in photos * 2]
-        rgb, targets, _ = draw_batch([simulated], rng, size=REHEARSED_CROPS)
-        crops += zip(rgb, targets, strict=True)
-        parts = zip(
-            *((rgb, target, augment.pixel_weights(target)) for rgb, target in crops), strict=True
+        def photo(sources: Sequence[Source]) -> tuple[Rgb, Array]:
+            return read(draw_sample(sources, rng))
+
+        batch = stacked(
+            [_site_crop(*photo(site), rng) for _ in range(SITE_CROPS)]
+            + [
+                augment.still_grey_day(*photo([simulated] if n % 2 else site), rng)
+                for n in range(STILL_CROPS)
+            ]
+            + [augmented_crop(*photo([simulated]), rng) for _ in range(SIMULATED_CROPS)]
         )
-        pixels, wanted, weights = (torch.from_numpy(np.stack(part)).to(device) for part in parts)
-        logits = network.from_pixels(pixels)
-        memory = _forgetting(logits[SITE_CROPS:], teacher.from_pixels(pixels[SITE_CROPS:]))
-        return window_loss(logits, wanted, weights) + MEMORY_WEIGHT * memory
+        rgb, targets, weights = (torch.from_numpy(part).to(device) for part in batch)
+        logits, remembered = network.from_pixels(rgb), teacher.from_pixels(rgb)
+        return (
+            window_loss(logits, targets, weights, error_weight=ERROR_WEIGHT)
+            + MEMORY_WEIGHT * _forgetting((logits - remembered)[SITE_CROPS:])
+            + BACKSLIDING_WEIGHT * _backsliding(_odds(logits) - _odds(remembered), targets, weights)
+        )
 
-    optimizer = lookout_optimizer(network, pace=PACE)
-    return fit(network, optimizer, loss_of_batch, plan)
+    return fit(network, lookout_optimizer(network, pace=PACE), loss_of_batch, plan)
 
 
-def _forgetting(logits: Tensor, remembered: Tensor) -> Tensor:
+def _odds(logits: Tensor) -> Tensor:
+    obstacle, water, sky, unknown = logits.unbind(dim=1)
+    return torch.maximum(obstacle, unknown) - torch.maximum(water, sky)
+
+
+def _forgetting(change: Tensor) -> Tensor:
     """In logits, not chances: how near a wavelet came to holding a launch must be kept too."""
-    change = logits - remembered
-    return (
-        functional.smooth_l1_loss(change, change.mean(dim=1, keepdim=True).expand_as(change)) * 10
-    )
+    return functional.smooth_l1_loss(change, change.mean(dim=1, keepdim=True).expand_as(change))
 
 
-def blend(old: dict[str, Tensor], new: dict[str, Tensor], share: float) -> dict[str, Tensor]:
-    """Weights part of the way from the old model to the new keep most of what both know."""
-    return {
-        name: torch.lerp(old[name], value.cpu(), share) if value.is_floating_point() else value
-        for name, value in new.items()
-    }
+def _backsliding(rise: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
+    """How far the odds of an obstacle have risen on open water, or fallen on small objects."""
+    targets, weights = targets[:, 2::4, 2::4], weights[:, 2::4, 2::4]
+    is_other = (targets != IS_WATER) & (targets != IS_SKY)
+    is_open = 1 - functional.max_pool2d(is_other.float(), 5, 1, 2)
+    is_small = (targets == IS_OBSTACLE) & (weights > 2)
+    holding = (rise.relu() * is_open).sum() / (is_open.sum() + 1)
+    missing = ((-rise).relu() * is_small).sum() / (is_small.sum() + 20)
+    return holding + missing / 2

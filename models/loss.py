@@ -11,15 +11,20 @@ BLOB_WEIGHT = 0.08
 FIND_WEIGHT = 0.07
 
 
-def window_loss(logits: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
-    """`targets` holds each pixel's set of right classes as bits, in channel order."""
+def window_loss(
+    logits: Tensor, targets: Tensor, weights: Tensor, *, error_weight: float = 0
+) -> Tensor:
+    """`targets` holds each pixel's set of right classes as bits, in channel order.
+
+    `error_weight` is for the share of wrong pixels, on which a slip in a label has little pull.
+    """
     targets, weights = targets[:, ::2, ::2], weights[:, ::2, ::2]
     # Interpolating logits teaches the network where, within one of its cells, an edge lies.
     logits = functional.interpolate(logits.contiguous(), size=targets.shape[1:], mode="bilinear")
     chances = logits.softmax(dim=1)
     bits = 1 << torch.arange(logits.shape[1], device=logits.device, dtype=torch.uint8)
-    allowed = (targets[:, None] & bits[:, None, None]) > 0
-    surprise = -((chances * allowed).sum(dim=1) + 1e-6).log()
+    right = (chances * ((targets[:, None] & bits[:, None, None]) > 0)).sum(dim=1)
+    surprise = -(right + 1e-6).log()
 
     is_open = (targets == IS_WATER) | (targets == IS_SKY)
     not_clear = -(chances[:, 1] + chances[:, 2] + 1e-6).log()
@@ -28,7 +33,8 @@ def window_loss(logits: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
 
     small = (targets == IS_OBSTACLE) & (weights > 2)
     to_find = (surprise * small).sum() / (small.sum() + 50)
-    return (surprise * weights).mean() + BLOB_WEIGHT * blobs / 2 + FIND_WEIGHT * to_find
+    pixels = (surprise * weights + error_weight * (1 - right)).mean()
+    return pixels + BLOB_WEIGHT * blobs / 2 + FIND_WEIGHT * to_find
 
 
 def _worst_blobs(surprise: Tensor, area: Tensor) -> Tensor:

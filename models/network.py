@@ -40,10 +40,11 @@ class Network(nn.Module):
     # None: any size, looked at twice. Otherwise the whole frame once, at this size.
     fixed_side_px: int | None = None
 
+    def normalised(self, rgb_bhwc: Tensor) -> Tensor:
+        return (rgb_bhwc.permute(0, 3, 1, 2).float() - self.input_zero) * self.input_scale
+
     def from_pixels(self, rgb_bhwc: Tensor) -> Tensor:
-        logits: Tensor = self(
-            (rgb_bhwc.permute(0, 3, 1, 2).float() - self.input_zero) * self.input_scale
-        )
+        logits: Tensor = self(self.normalised(rgb_bhwc))
         return logits
 
 

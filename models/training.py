@@ -82,6 +82,14 @@ def fit(
     return progress
 
 
+def blend(old: dict[str, Tensor], new: dict[str, Tensor], share: float) -> dict[str, Tensor]:
+    """Weights part of the way from the old model to the new keep most of what both know."""
+    return {
+        name: torch.lerp(old[name], value.cpu(), share) if value.is_floating_point() else value
+        for name, value in new.items()
+    }
+
+
 def weights_bytes(tensors: dict[str, Tensor], metadata: dict[str, str] | None = None) -> bytes:
     plain = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
     return safetensors.torch.save(plain, metadata)

@@ -13,8 +13,9 @@ from core.geometry import Geometry
 from core.ranging import in_corridor
 from core.tracking import Tracker
 from core.watch import Watch
+from data.simulator import shapes
 from data.simulator.render import DEFAULT_CAMERA, Renderer
-from data.simulator.scene import Scene
+from data.simulator.scene import Scene, Vessel, random_scene
 from tests.conftest import harbour
 
 CORRIDOR = Corridor(camera_height_m=3, fov_deg=62, horizon=0.42)
@@ -226,3 +227,11 @@ def test_the_simulator_is_seeded_and_its_depth_is_true():
     assert np.unique(one.depth_m[one.mask == 0]) == [30]
     x, y = opencv_projection(CORRIDOR, 4, 15) * (960, 540)
     assert one.depth_m[int(y), int(x)] == pytest.approx(math.hypot(4, 15), rel=0.01)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_thin_pole_near_the_far_end_blocks(checker, seed):
+    pole = Vessel(shapes.pole(np.random.default_rng(seed), width_m=0.1), seed - 2, 72)
+    scene = replace(random_scene(seed, vessels=0), vessels=[pole])
+    rgb = Renderer(scene, width_px=1920).render().rgb
+    assert checker.check(rgb, corridor=CORRIDOR).verdict != "safe"

@@ -13,11 +13,13 @@ from core import InputError, LaunchChecker, Reason, Window
 from core.engine import Engine
 from core.home import SHIPPED_MODEL, Home
 from core.photos import encode_jpeg, resize
+from core.segmenter import read_record
 from data.cases import Case
 from data.corpus import source_of
 from data.simulator.dataset import random_view, write_frames
 from data.splits import HELD_OUT, TRAINING, Member, assign_sides
 from models import export
+from models.balancing import balanced
 from models.candidates import build
 from models.gate import Gate, compare
 from models.published import published_batch
@@ -103,6 +105,15 @@ def test_the_shipped_weights_are_those_of_the_shipped_onnx(views):
     assert (
         export.agreement(network, exported, [resize(view.rgb, (512, 288)) for view in views]) > 0.99
     )
+
+
+def test_balancing_changes_no_answer(views):
+    network = build(OURS, SHIPPED_MODEL).eval()
+    rgb = np.stack([resize(view.rgb, (320, 192)) for view in views[:4]])
+    even = balanced(network, list(rgb))
+    assert not torch.equal(even.laterals[1][0].weight, network.laterals[1][0].weight)
+    answers = (each.from_pixels(torch.tensor(rgb)) for each in (network, even))
+    assert torch.allclose(*answers, atol=0.01)
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
@@ -256,6 +267,9 @@ def test_a_refused_or_damaged_model_is_not_put_to_use(home, variant):
 def test_the_base_recipe_and_the_comparison_run(cli, shared, frames, tmp_path):
     done = cli("train", shared, "--out", "base", "--start", SHIPPED_MODEL, "--steps", 2)
     assert "validation miss" in done.stdout
+    done = cli("average", shared, "base", SHIPPED_MODEL, "--out", "base")
+    assert "validation miss" in done.stdout
+    assert len(read_record(tmp_path / "base")["training"]["mean_of"]) == 2
     folder = frames[0].photo.parent
     done = cli(
         "compare",

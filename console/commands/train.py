@@ -1,4 +1,4 @@
-"""`retrain`, `train`, `compare` and `models`."""
+"""`retrain`, `train`, `average`, `compare` and `models`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -16,6 +16,7 @@ commands.add_typer(models, name="models")
 NETWORKS = "lookout (ours), thesis-a to thesis-f, unet or segnet."
 Minutes = Annotated[float, typer.Option(min=0.01, metavar="M")]
 Steps = Annotated[int | None, typer.Option(min=1, help="End here if sooner, for a repeatable run.")]
+PublicData = Annotated[Path, typer.Argument(help="The public data: see docs/model-card.md.")]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="Run it again to carry on from here.")]
 
 
@@ -53,7 +54,7 @@ def retrain(
 
 @commands.command()
 def train(
-    data: Annotated[Path, typer.Argument(help="The public data: see docs/model-card.md.")],
+    data: PublicData,
     out: Out,
     minutes: Minutes = 100,
     start: Annotated[
@@ -64,13 +65,9 @@ def train(
 ) -> None:
     """Train the base model on the public data, and score it on windows held out from that."""
     prepare_to_train()
-    from core.checker import LaunchChecker
-    from data.cases import read_cases
     from data.corpus import training_sources
     from data.pasting import read_cutouts
-    from data.validation import write_validation_set
     from models.candidates import Training
-    from models.scoring import score
     from models.training import Budget
 
     budget, scratch = Budget(steps or float("inf"), minutes), out / "scratch"
@@ -80,7 +77,33 @@ def train(
         )
         sources = training_sources(data, scratch=scratch)
         training.base_model(sources, read_cutouts(data / "train/cutouts"), out, start=start)
-    cases = read_cases(write_validation_set(data, scratch / "validation"))
+    _validate(data, out)
+
+
+@commands.command()
+def average(
+    data: PublicData,
+    runs: Annotated[list[Path], typer.Argument(help="Model folders from one chain of `train`.")],
+    out: Annotated[Path, typer.Option(metavar="DIR")],
+) -> None:
+    """Make one model from the mean of several runs' weights, and score it as `train` does."""
+    prepare_to_train()
+    from data.corpus import training_sources
+    from data.pasting import read_cutouts
+    from models.candidates import average_models
+
+    sources = training_sources(data, scratch=out / "scratch")
+    average_models(runs, sources, read_cutouts(data / "train/cutouts"), out)
+    _validate(data, out)
+
+
+def _validate(data: Path, out: Path) -> None:
+    from core.checker import LaunchChecker
+    from data.cases import read_cases
+    from data.validation import write_validation_set
+    from models.scoring import score
+
+    cases = read_cases(write_validation_set(data, out / "scratch/validation"))
     for name, rate in score(LaunchChecker(out), cases).rates.items():
         typer.echo(f"validation {name.replace('_', ' ')}: {rate}")
 
