@@ -11,6 +11,8 @@ from core.evidence import Evidence
 
 COLUMNS = 60
 MAX_TILT = 0.02  # Of the frame's height.
+# No landmark excuses more than this: it may be the camera's own housing, which never moves.
+MAX_FOG_SHIFT = 0.1
 MAX_PAN_COLUMNS = 1
 MIN_RELIEF = 0.004
 MIN_LAND_SHARE = 0.2
@@ -41,7 +43,10 @@ class Aim:
         picks = ((np.arange(COLUMNS) + 0.5) * width / COLUMNS).astype(int)
         classes = evidence.cell_classes[:, picks]
         rows = np.arange(height)[:, None]
-        waterline = np.where(classes == WATER, rows, height).min(axis=0)
+        # Fog at the top of the frame can pass for water. The sea is under the sky's top edge.
+        is_sky = classes[: height // 2] == SKY
+        is_sea = (classes == WATER) & (rows >= is_sky.argmax(axis=0))
+        waterline = np.where(is_sea, rows, height).min(axis=0)
         skyline = np.where((classes == SKY) & (rows < waterline), rows + 1, 0).max(axis=0)
         foreground = np.where(classes != OBSTACLE, rows + 1, 0).max(axis=0)
         lines = (np.array([skyline, waterline, foreground]) / height).round(3).tolist()
@@ -54,9 +59,10 @@ class Aim:
         skyline, waterline, _ = lines = np.array(
             [(a.skyline, a.waterline, a.foreground) for a in (self, other)]
         ).swapaxes(0, 1)
-        if any(_is_in_place(*line) for line in lines):
+        tilt = np.median(np.abs(np.subtract(*waterline)))
+        if tilt <= MAX_FOG_SHIFT and any(_is_in_place(*line) for line in lines):
             return False
-        if np.median(np.abs(np.subtract(*waterline))) > MAX_TILT:
+        if tilt > MAX_TILT:
             return True
         return _is_replaced(*skyline) or any(_has_slid(*line) for line in lines)
 

@@ -139,6 +139,12 @@ def test_weather_is_no_knock_on_a_real_camera(checker, shared):
     assert min(panned, tilted) > 0.7
 
 
+def test_the_cameras_own_housing_does_not_excuse_a_large_tilt():
+    housing = (0.75,) * 12 + (1.0,) * 48
+    before, now = (Aim(0.5, (row,) * 60, (row,) * 60, housing) for row in (0.4, 0.52))
+    assert before.differs_from(now)
+
+
 @given(st.lists(st.floats(0, 1), min_size=180, max_size=180))
 def test_no_aim_differs_from_itself(values):
     aim = Aim(0.5, tuple(values[:60]), tuple(values[60:120]), tuple(values[120:]))
