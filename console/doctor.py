@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.capture import first_frame
+from core.camera.capture import first_frame
+from core.camera.sources import shown
 from core.checker import LaunchChecker
 from core.errors import InputError
-from core.home import Home
-from core.journal import Journal
-from core.settings import Settings, SettingsStore
-from core.sources import shown
+from core.site.home import Home
+from core.site.journal import Journal
+from core.site.settings import Settings, SettingsStore
 from core.timing import median_ms
 from data.simulator.camera import open_any_camera
 from labeling.store import LabelStore

@@ -13,11 +13,11 @@ from paho.mqtt.packettypes import PacketTypes
 from paho.mqtt.properties import Properties
 
 from core.clock import now_s
-from core.engine import Engine
-from core.monitor import LIFETIME_S
-from core.reading import Reading
+from core.live.clear_spell import LIFETIME_S
+from core.live.current_verdict import Reading
+from core.live.engine import Engine
 from core.reasons import Verdict
-from core.settings import Mqtt
+from core.site.settings import Mqtt
 
 PUBLISH_EVERY_S = 0.2
 THUMBNAIL_EVERY_S = 2.0

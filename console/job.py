@@ -10,8 +10,8 @@ import filelock
 import pydantic
 
 from core.errors import InputError
-from core.home import Home
-from core.storage import write_atomically
+from core.files.atomic import write_atomically
+from core.site.home import Home
 
 
 class JobStatus(pydantic.BaseModel):

@@ -10,14 +10,14 @@ from pathlib import Path
 from console.job import Job, JobStatus
 from core.checker import LaunchChecker
 from core.errors import InputError
-from core.home import SHIPPED_MODEL, Home
-from core.segmenter import read_record
-from data.corpus import source_of
-from data.pairs import Pair, find_pairs
-from data.splits import HELD_OUT, TRAINING
+from core.site.home import SHIPPED_MODEL, Home
+from core.vision.segmenter import read_record
+from data.formats.pairs import Pair, find_pairs
+from data.sets.corpus import source_of
+from data.sets.splits import HELD_OUT, TRAINING
 from labeling.datasets import approved_pairs, split_approved
 from labeling.store import LabelStore
-from models.gate import Gate
+from models.evaluation.gate import Gate
 from models.registry import OURS, Registry
 
 TRAINING_SHARE = 0.7  # Of the minutes. The rest is for preparing, exporting and the gate.
@@ -95,8 +95,8 @@ def _run(home: Home, request: Request, tell: Callable[..., None]) -> tuple[bool,
         if refusal := gate.label_refusal():
             return False, f"Refused. {refusal}"
 
-        from models.candidates import Training
-        from models.training import Budget, Progress
+        from models.training.candidates import Training
+        from models.training.loop import Budget, Progress
 
         budget = Budget(request.steps or float("inf"), request.minutes * TRAINING_SHARE)
 

@@ -12,11 +12,11 @@ import uvicorn
 from fastapi import FastAPI
 from streamlit.web import bootstrap
 
-from console.api import create_api
-from console.guard import Guard, token_for
+from console.http.api import create_api
+from console.http.guard import Guard, token_for
 from console.site import Site
 from core.errors import InputError
-from core.home import Home
+from core.site.home import Home
 
 # Given here, they hold in an installed package, from any folder.
 STREAMLIT_OPTIONS = {

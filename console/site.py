@@ -7,9 +7,9 @@ from functools import partial
 from typing import Any
 
 from console.fleet import FleetLink
-from core.engine import Engine
-from core.home import Home
-from core.recorder import Recorder
+from core.live.engine import Engine
+from core.live.journal_writer import Recorder
+from core.site.home import Home
 from data.simulator.camera import open_any_camera
 from flight.second_opinion import depth_objects
 from labeling.intake import Intake, Receipt

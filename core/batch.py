@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from core.archives import free_name
+from core.camera.video import read_video
 from core.checker import LaunchChecker
 from core.drawing import draw_overlay
 from core.errors import InputError
-from core.evidence import REFERENCE_PX
+from core.files.archives import free_name
+from core.files.atomic import write_atomically
+from core.live.tracking import Tracker
 from core.photos import NotAPhotoError, encode_jpeg, files_under, read_photo
 from core.reasons import Reason
 from core.result import CheckResult
 from core.rules import Rules
-from core.storage import write_atomically
-from core.tracking import Tracker
-from core.video import read_video
+from core.vision.evidence import REFERENCE_PX
 
 # In a folder, these count as notes about the photos. Anything else gets a result or an error.
 SIDECARS = {".json", ".xmp", ".xml", ".txt", ".md", ".csv", ".aae", ".toml", ".srt", ".pdf", ".log"}

@@ -5,19 +5,20 @@ from pathlib import Path
 
 import numpy as np
 
-from core import health
 from core.classes import OBSTACLE, UNKNOWN, Array, Rgb
+from core.corridor.geometry import Geometry
+from core.corridor.ranging import horizon_is_too_low, in_corridor
 from core.errors import InputError
-from core.evidence import Evidence
-from core.findings import Findings, covered_by, in_window
-from core.geometry import Geometry
-from core.home import Home
-from core.looking import look
-from core.ranging import horizon_is_too_low, in_corridor
+from core.obstacles import Heading
 from core.reasons import Reason
-from core.result import CheckResult, Heading
+from core.result import CheckResult
 from core.rules import WHOLE_FRAME, Corridor, Rules, Window
-from core.segmenter import Segmenter
+from core.site.home import Home
+from core.vision import picture_checks
+from core.vision.evidence import Evidence
+from core.vision.findings import Findings, covered_by, in_window
+from core.vision.looks import look
+from core.vision.segmenter import Segmenter
 
 MIN_WATCHED_SHARE = 0.25
 LAND_HINT = (
@@ -83,10 +84,10 @@ def judge(evidence: Evidence, rules: Rules, *, size_wh: tuple[int, int]) -> Chec
     odds = evidence.odds[findings.doubtful]
     obstacle_pixels, doubtful_pixels = int(np.count_nonzero(odds > 0)), len(odds)
 
-    if fault := health.unusable(evidence, size_wh):
+    if fault := picture_checks.unusable(evidence, size_wh):
         reasons = [fault]  # What the network makes of such a picture means nothing.
     else:
-        reasons += health.doubts(evidence, watched, ignored)
+        reasons += picture_checks.doubts(evidence, watched, ignored)
     if set(reasons) - {Reason.CORRIDOR_OUT_OF_VIEW}:
         findings.headings = [Heading(heading.heading_deg, False) for heading in findings.headings]
     if not fault and obstacle_pixels > rules.threshold:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from core.classes import OBSTACLE, SKY, UNKNOWN, WATER, Array, Mask, Rgb
-from core.geometry import Geometry
+from core.corridor.geometry import Geometry
 from core.reasons import Verdict
 from core.result import CheckResult
 from core.rules import Window

@@ -5,39 +5,10 @@ from functools import cached_property
 from typing import Any
 
 from core.classes import Array, Mask
-from core.evidence import Evidence
+from core.obstacles import Heading, Obstacle
 from core.reasons import ADVICE, Reason, Verdict, verdict_of
 from core.rules import Rules
-
-
-@dataclass(frozen=True, kw_only=True)
-class Obstacle:
-    """One thing in view. Its box is in fractions of the frame."""
-
-    left: float
-    top: float
-    right: float
-    bottom: float
-    pixels: int  # 0 when the evidence for it is weak.
-    confidence: float
-    blocking: bool = True
-    # These need a corridor. The range is to the waterline, and None where that is not seen.
-    range_m: float | None = None
-    range_min_m: float | None = None
-    range_max_m: float | None = None
-    bearing_deg: float | None = None
-    height_m: float | None = None
-
-    def touches(self, other: "Obstacle", *, within: float = 0.0) -> bool:
-        across = max(self.left, other.left) - min(self.right, other.right)
-        down = max(self.top, other.top) - min(self.bottom, other.bottom)
-        return max(across, down) <= within
-
-
-@dataclass(frozen=True)
-class Heading:
-    heading_deg: float
-    clear: bool
+from core.vision.evidence import Evidence
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

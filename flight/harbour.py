@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.classes import Array
-from core.pinhole import Pinhole
+from core.corridor.pinhole import Pinhole
 from data.simulator.render import Renderer, View
 from data.simulator.scene import Scene, Vessel, random_weather
 from data.simulator.shapes import MAKERS

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from core.classes import Array
-from core.home import Home
+from core.site.home import Home
 from data.simulator.render import View
 from flight.depth import GENERATORS, estimate_m
 from flight.harbour import STEP_S, Pilot

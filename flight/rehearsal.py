@@ -9,13 +9,13 @@ from numpy.random import Generator
 
 from core.checker import LaunchChecker
 from core.classes import Array, Rgb
-from core.geometry import Geometry
-from core.monitor import Monitor
+from core.corridor.geometry import Geometry
+from core.live.clear_spell import Monitor
+from core.live.over_time import Watch
+from core.live.tracking import MIN_SIGHTINGS
 from core.reasons import Reason
 from core.rules import Corridor
-from core.settings import Settings
-from core.tracking import MIN_SIGHTINGS
-from core.watch import Watch
+from core.site.settings import Settings
 from data.simulator.render import DEFAULT_CAMERA, Renderer
 from data.simulator.scene import Scene, Vessel, random_scene, random_vessel
 

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from core.home import Home
 from core.result import CheckResult
+from core.site.home import Home
 from flight.depth import GENERATORS, estimate_m
 from flight.runtime import load
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from core.home import Home
+from core.site.home import Home
 from core.timing import median_ms
 from data.simulator.render import View
 from flight.depth import GENERATORS, decode, depth_scores

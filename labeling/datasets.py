@@ -7,10 +7,10 @@ from pathlib import Path
 
 from core.errors import InputError
 from core.photos import encode_jpeg, encode_png, fit_within
-from data.masks import resize_mask
-from data.pairs import Pair
-from data.splits import HELD_OUT, MIN_HELD_OUT, TRAINING, Member, assign_sides
-from data.targets import TRAINING_SIDE_PX
+from data.formats.masks import resize_mask
+from data.formats.pairs import Pair
+from data.sets.splits import HELD_OUT, MIN_HELD_OUT, TRAINING, Member, assign_sides
+from data.sets.targets import TRAINING_SIDE_PX
 from labeling.store import LabelStore, Photo, Status
 
 MIN_LABELS = 12

@@ -6,13 +6,13 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from core.archives import safe_name
 from core.errors import InputError
+from core.files.archives import safe_name
+from core.files.atomic import write_atomically
+from core.files.spreadsheet import to_csv
 from core.photos import encode_jpeg, encode_png, read_photo, resize
-from core.spreadsheet import to_csv
-from core.storage import write_atomically
-from data.masks import resize_mask
-from data.pairs import name_key
+from data.formats.masks import resize_mask
+from data.formats.pairs import name_key
 from labeling.store import LabelStore, Status
 
 MASTR_WH = (512, 384)

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from core.archives import MAX_MEMBER_MB, unpack
 from core.classes import Mask
 from core.errors import InputError
+from core.files.archives import MAX_MEMBER_MB, unpack
 from core.photos import PHOTO_SUFFIXES, files_under
-from data.annotations import Annotation, read_annotations
-from data.masks import read_mask
-from data.pairs import name_key, pair_files
+from data.formats.annotations import Annotation, read_annotations
+from data.formats.masks import read_mask
+from data.formats.pairs import name_key, pair_files
 from labeling.intake import Intake, Receipt
 
 _BRUSH_PNG = re.compile(r"task-\d+-annotation-\d+-by-.*\.png")

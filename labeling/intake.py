@@ -11,14 +11,14 @@ import cv2
 import numpy as np
 from PIL import ExifTags
 
-from core.archives import safe_name
 from core.checker import LaunchChecker
 from core.classes import Mask, Rgb
 from core.errors import InputError
+from core.files.archives import safe_name
+from core.files.atomic import write_atomically
 from core.photos import encode_jpeg, fit_within, open_image, read_photo, resize
 from core.rules import WHOLE_FRAME
-from core.storage import write_atomically
-from data.pairs import require_same_shape
+from data.formats.pairs import require_same_shape
 from labeling.store import WORKING_PX, LabelStore, Photo, Status
 
 SIGNATURE_WH = (16, 12)

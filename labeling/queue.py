@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from data.splits import distances
+from data.sets.splits import distances
 from labeling.store import LabelStore, Photo, Status
 
 COMPARED_WITH = 300  # Finished photos, spread evenly over all of them.

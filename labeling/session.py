@@ -10,7 +10,7 @@ import numpy as np
 from core.classes import UNKNOWN, Array, Mask, Rgb
 from core.drawing import WHITE, colour_mask
 from core.photos import fit_within
-from data.masks import read_mask
+from data.formats.masks import read_mask
 from labeling.edits import Edit, Point, rasterise
 from labeling.selecting import Selector
 from labeling.store import Label, LabelStore, Status

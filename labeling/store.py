@@ -13,11 +13,11 @@ import numpy as np
 import pydantic
 
 from core.classes import CHANNEL_VALUES, Mask, Rgb
-from core.database import Database
 from core.errors import InputError
-from core.home import Home
+from core.files.database import Database
 from core.photos import encode_png, read_photo
-from data.masks import read_mask, resize_mask
+from core.site.home import Home
+from data.formats.masks import read_mask, resize_mask
 from labeling.edits import Edit, rasterise
 
 LABELS_FORMAT = 1

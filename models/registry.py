@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from core.archives import unpack
 from core.errors import InputError
-from core.home import SHIPPED, Home
-from core.segmenter import NETWORK_FILE, RECORD_FILE, WEIGHTS_FILE, Segmenter, read_record
-from core.storage import write_atomically
+from core.files.archives import unpack
+from core.files.atomic import write_atomically
+from core.site.home import SHIPPED, Home
+from core.vision.segmenter import NETWORK_FILE, RECORD_FILE, WEIGHTS_FILE, Segmenter, read_record
 
 OURS = "lookout"
 ARCHITECTURES = (OURS, *(f"thesis-{letter}" for letter in "abcdef"), "unet", "segnet")

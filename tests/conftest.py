@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 
 from console.benchmark import rig
 from core import InputError, LaunchChecker
-from core.home import SHIPPED_MODEL, Home
+from core.site.home import SHIPPED_MODEL, Home
 from data.simulator.render import Renderer
 from data.simulator.scene import Scene, Vessel
 from data.simulator.shapes import MAKERS

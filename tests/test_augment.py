@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from data import augment
-from data.pasting import paste_pole
-from data.reflections import add_reflections
-from data.targets import IS_OBSTACLE, IS_WATER, target_of
+from data.augment import crops, water
+from data.augment.pasting import paste_pole
+from data.augment.reflections import add_reflections
+from data.sets.targets import IS_OBSTACLE, IS_WATER, target_of
 from tests.conftest import harbour
 
 rngs = st.integers(0, 10**6).map(np.random.default_rng)
@@ -39,6 +39,6 @@ def test_a_pole_is_labelled_wherever_it_shows(labelled, rng):
 @given(rngs)
 def test_a_still_grey_day_leaves_the_cached_photo_alone(labelled, rng):
     rgb, target = (part.copy() for part in labelled)
-    crop, _ = augment.still_grey_day(rgb, target, rng)
-    assert crop.shape[1::-1] == augment.CROP_WH
+    crop, _ = water.still_grey_day(rgb, target, rng)
+    assert crop.shape[1::-1] == crops.CROP_WH
     assert np.array_equal(rgb, labelled[0])

@@ -12,10 +12,10 @@ import pytest
 
 from console.benchmark import rig
 from core import InputError, Window
-from core.cameras import Shot, open_camera
-from core.capture import Capture, first_frame
-from core.engine import Engine
-from core.sources import shown
+from core.camera.capture import Capture, first_frame
+from core.camera.sources import shown
+from core.camera.streams import Shot, open_camera
+from core.live.engine import Engine
 from tests.conftest import harbour, program
 
 

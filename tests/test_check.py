@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import InputError, LaunchChecker, Reason, Window
-from core.home import SHIPPED_MODEL
 from core.photos import read_photo
 from core.reasons import ADVICE, verdict_of
-from data.cases import read_cases
+from core.site.home import SHIPPED_MODEL
+from data.formats.cases import read_cases
 from data.simulator.render import Renderer
 from data.simulator.scene import Scene, random_scene
-from models.scoring import Rate, score
+from models.evaluation.scoring import Rate, score
 from tests.conftest import harbour
 from tests.spoil import SPOILERS
 

@@ -8,7 +8,7 @@ import pytest
 
 from core import InputError, Window
 from core.photos import encode_jpeg, encode_png
-from data.cases import read_cases
+from data.formats.cases import read_cases
 from tests.conftest import harbour
 
 

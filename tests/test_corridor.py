@@ -7,12 +7,13 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from core import Corridor, Window, calibration
-from core.evidence import Evidence
-from core.geometry import Geometry
-from core.ranging import in_corridor
-from core.tracking import Tracker
-from core.watch import Watch
+from core import Corridor, Window
+from core.corridor.geometry import Geometry
+from core.corridor.ranging import in_corridor
+from core.live.over_time import Watch
+from core.live.tracking import Tracker
+from core.view import calibration
+from core.vision.evidence import Evidence
 from data.simulator import shapes
 from data.simulator.render import DEFAULT_CAMERA, Renderer
 from data.simulator.scene import Scene, Vessel, random_scene

@@ -19,10 +19,10 @@ from PIL import Image
 from console.benchmark import rig
 from console.site import Site
 from core import InputError, LaunchChecker, Window
-from core.home import SHIPPED_MODEL, Home
-from core.journal import Journal, Period
 from core.photos import encode_jpeg
-from core.settings import SettingsStore
+from core.site.home import SHIPPED_MODEL, Home
+from core.site.journal import Journal, Period
+from core.site.settings import SettingsStore
 from labeling.edits import Edit
 from labeling.store import LabelStore
 from models.registry import OURS, Registry
@@ -169,7 +169,9 @@ def test_a_newer_format_is_refused_untouched(home):
 
 
 def test_a_home_in_the_first_formats_opens_whole(tmp_path):
-    from models.candidates import build  # Not at the top, where each killed process would load it.
+    from models.training.candidates import (
+        build,  # Not at the top, where each killed process would load it.
+    )
 
     home = Home(tmp_path / "kept")
     shutil.unpack_archive(Path(__file__).with_name("formats") / "1.zip", home.root)

@@ -12,8 +12,8 @@ from paho.mqtt.client import MQTTMessage
 from console import fleet
 from console.benchmark import rig
 from console.site import Site
-from core.home import Home
-from core.settings import Mqtt, Settings, SettingsStore
+from core.site.home import Home
+from core.site.settings import Mqtt, Settings, SettingsStore
 from tests.conftest import program
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from core.photos import encode_jpeg, read_photo
-from core.settings import Settings
+from core.site.settings import Settings
 from data.simulator.render import View
 from flight import depth, landing, rehearsal
 from flight.harbour import FLIGHT_M, Harbour, fly, scripted_turn

@@ -7,7 +7,7 @@ import pytest
 
 from console.benchmark import rig
 from core.photos import encode_jpeg
-from data.masks import read_mask
+from data.formats.masks import read_mask
 from labeling.store import LabelStore
 from tests.test_pages import expect, press, settle
 

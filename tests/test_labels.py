@@ -10,7 +10,7 @@ from PIL import Image
 
 from core import InputError
 from core.photos import encode_jpeg, encode_png, read_photo
-from data.masks import read_mask, resize_mask
+from data.formats.masks import read_mask, resize_mask
 from labeling.edits import Edit, rasterise
 from labeling.exporting import export_folder, export_zip
 from labeling.importing import import_paths

@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from core import Obstacle, Reason
-from core.aim import Aim
-from core.cameras import LagMeter
-from core.continuity import FlickerWatch
-from core.monitor import Monitor, Observation
+from core.camera.streams import LagMeter
+from core.live.clear_spell import Monitor, Observation
+from core.live.freeze import FlickerWatch
+from core.live.over_time import Watch
 from core.photos import read_photo
-from core.watch import Watch
+from core.view.aim import Aim
 from data.simulator.render import Renderer
 from data.simulator.scene import random_scene
 from tests.conftest import harbour

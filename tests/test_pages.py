@@ -8,7 +8,7 @@ import pytest
 
 from console.benchmark import rig
 from core.photos import encode_jpeg
-from core.settings import SettingsStore
+from core.site.settings import SettingsStore
 from labeling.store import LabelStore
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs the dev extra").expect

@@ -10,23 +10,23 @@ from hypothesis import strategies as st
 from console.benchmark import rig
 from console.job import Job
 from core import InputError, LaunchChecker, Reason, Window
-from core.engine import Engine
-from core.home import SHIPPED_MODEL, Home
+from core.live.engine import Engine
 from core.photos import encode_jpeg, resize
-from core.segmenter import read_record
-from data.cases import Case
-from data.corpus import source_of
+from core.site.home import SHIPPED_MODEL, Home
+from core.vision.segmenter import read_record
+from data.formats.cases import Case
+from data.sets.corpus import source_of
+from data.sets.splits import HELD_OUT, TRAINING, Member, assign_sides
 from data.simulator.dataset import random_view, write_frames
-from data.splits import HELD_OUT, TRAINING, Member, assign_sides
-from models import export
-from models.balancing import balanced
-from models.candidates import build
-from models.gate import Gate, compare
-from models.published import published_batch
+from models.evaluation.gate import Gate, compare
+from models.evaluation.scoring import Outcome, Scores
+from models.evaluation.threshold import sweep_outcomes
+from models.export import model_folder as export
+from models.export.balancing import balanced
+from models.networks.published import published_batch
 from models.registry import ARCHITECTURES, OURS, Registry
-from models.scoring import Outcome, Scores
-from models.threshold import sweep_outcomes
-from models.training import Budget, Plan, fit
+from models.training.candidates import build
+from models.training.loop import Budget, Plan, fit
 
 
 @pytest.fixture(scope="module")
@@ -117,7 +117,7 @@ def test_balancing_changes_no_answer(views):
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
-    monkeypatch.setattr("models.training.CHECKPOINT_EVERY_S", 0)
+    monkeypatch.setattr("models.training.loop.CHECKPOINT_EVERY_S", 0)
 
     def run(name, stop_at=None):
         torch.manual_seed(0)

@@ -8,10 +8,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import Corridor, InputError, Window
-from core.engine import Engine
-from core.journal import Journal, Period, periods_csv
-from core.settings import Mqtt, Settings, SettingsConflictError, SettingsStore, from_toml, to_toml
-from core.spreadsheet import to_csv
+from core.files.spreadsheet import to_csv
+from core.live.engine import Engine
+from core.site.journal import Journal, Period, periods_csv
+from core.site.settings import (
+    Mqtt,
+    Settings,
+    SettingsConflictError,
+    SettingsStore,
+    from_toml,
+    to_toml,
+)
 
 windows = st.builds(
     Window, st.floats(0, 0.4), st.floats(0, 0.4), st.floats(0.5, 1), st.floats(0.5, 1)

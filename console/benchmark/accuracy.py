@@ -7,9 +7,9 @@ import numpy as np
 
 from console.benchmark import Bench, Rows
 from core.checker import LaunchChecker
-from core.home import SHIPPED_MODEL
+from core.live.over_time import Watch
 from core.reasons import Verdict
-from core.watch import Watch
+from core.site.home import SHIPPED_MODEL
 from data.simulator import shapes
 from data.simulator.render import Renderer
 from data.simulator.scene import Vessel, random_scene, random_vessel

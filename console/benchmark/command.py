@@ -9,8 +9,8 @@ import psutil
 
 from console.benchmark import Bench, Rows, inputs
 from console.benchmark.rig import SAFELAUNCH
-from core.home import Home
-from core.settings import Settings, SettingsStore
+from core.site.home import Home
+from core.site.settings import Settings, SettingsStore
 from labeling.store import LabelStore
 
 

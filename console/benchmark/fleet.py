@@ -9,8 +9,8 @@ from dataclasses import replace
 from console import fleet
 from console.benchmark import Bench, Rows, inputs
 from console.benchmark.rig import Console, MjpegCamera, chromium, sea_frames, start_broker, wait_for
-from core.home import Home
-from core.settings import Mqtt, Settings, SettingsStore
+from core.site.home import Home
+from core.site.settings import Mqtt, Settings, SettingsStore
 
 SITES = 200
 

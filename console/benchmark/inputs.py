@@ -10,9 +10,9 @@ import numpy as np
 
 from core.checker import LaunchChecker
 from core.classes import Rgb
-from core.home import SHIPPED_MODEL, Home
-from core.journal import Journal
 from core.photos import encode_jpeg
+from core.site.home import SHIPPED_MODEL, Home
+from core.site.journal import Journal
 from data.simulator.render import Renderer
 from data.simulator.scene import random_scene
 from labeling.intake import Intake

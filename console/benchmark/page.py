@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from console.benchmark import Bench, Rows, inputs
 from console.benchmark.rig import Console, MjpegCamera, chromium, sea_frames
-from core.home import Home
+from core.site.home import Home
 
 if TYPE_CHECKING:
     from playwright.sync_api import Page

@@ -4,9 +4,9 @@ from datetime import date, timedelta
 
 from console.benchmark import Bench, Rows, inputs
 from core.checker import LaunchChecker
-from core.home import SHIPPED_MODEL, Home
-from core.journal import periods_csv
 from core.photos import read_photo
+from core.site.home import SHIPPED_MODEL, Home
+from core.site.journal import periods_csv
 from core.timing import median_ms
 from flight import depth, landing
 from flight.runtime import load

@@ -8,11 +8,11 @@ import numpy as np
 
 from console.benchmark import Bench, Rows, inputs
 from console.commands.terminal import require_training_extra
-from core import segmenter
 from core.checker import LaunchChecker
-from core.home import SHIPPED_MODEL
 from core.rules import PRESETS
+from core.site.home import SHIPPED_MODEL
 from core.timing import median_ms
+from core.vision import segmenter
 from flight.rehearsal import OWN_CORRIDOR
 
 ROUNDS = 7
@@ -20,8 +20,8 @@ ROUNDS = 7
 
 def measure(bench: Bench) -> Rows:
     require_training_extra()
-    from models.export import int8_onnx
-    from models.published import PUBLISHED
+    from models.export.model_folder import int8_onnx
+    from models.networks.published import PUBLISHED
 
     frame, checker = inputs.picture(inputs.FRAMES["1080p"]), LaunchChecker(SHIPPED_MODEL)
     busy = frame.copy()

@@ -39,8 +39,8 @@ def check(
     """Check photos, folders and videos. Exit 0 all safe, 1 unsafe, 3 unsure, 2 error."""
     from core.batch import check_paths
     from core.checker import LaunchChecker
-    from core.home import Home
-    from core.settings import SettingsStore
+    from core.site.home import Home
+    from core.site.settings import SettingsStore
 
     site = Home.locate(home)
     saved, _ = SettingsStore(site).load()
@@ -107,10 +107,10 @@ def evaluate(
 ) -> None:
     """Score a model: misses, small misses, false holds and IoU."""
     from core.checker import LaunchChecker
-    from core.home import Home
+    from core.files.atomic import write_atomically
     from core.photos import encode_jpeg
-    from core.storage import write_atomically
-    from models.scoring import draw_worst, load_test_set, score
+    from core.site.home import Home
+    from models.evaluation.scoring import draw_worst, load_test_set, score
 
     checker = LaunchChecker(model or Home.locate(home).model_in_use())
     scores = score(checker, *load_test_set(path), threshold=threshold or 0)

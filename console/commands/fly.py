@@ -32,8 +32,8 @@ def rehearse(
 ) -> None:
     """Fly simulated launches with this site's corridor, on verdicts from the real model."""
     from core.checker import LaunchChecker
-    from core.home import Home
-    from core.settings import SettingsStore
+    from core.site.home import Home
+    from core.site.settings import SettingsStore
     from flight import rehearsal
 
     site = Home.locate(home)
@@ -57,10 +57,10 @@ def landing(
     home: options.HomeOption = None,
 ) -> None:
     """Rank places to land in a downward photo."""
-    from core.archives import free_name
-    from core.home import Home
+    from core.files.archives import free_name
+    from core.files.atomic import write_atomically
     from core.photos import encode_jpeg, read_photo
-    from core.storage import write_atomically
+    from core.site.home import Home
     from flight.landing import LONGEST_PX, draw_survey, survey
     from flight.runtime import load
 
@@ -79,7 +79,7 @@ def landing(
 @contextmanager
 def _run(home: Path | None, steps: int, seed: int) -> Iterator["Run"]:
     prepare_to_train()
-    from core.home import Home
+    from core.site.home import Home
     from flight.training.common import Run
 
     with progress_bars() as report:
@@ -144,8 +144,8 @@ def compare(
     flights: Annotated[int, typer.Option(min=1)] = 60, home: options.HomeOption = None
 ) -> None:
     """Score the depth generators, and fly every pilot through unseen harbours."""
-    from core.home import Home
-    from core.storage import write_atomically
+    from core.files.atomic import write_atomically
+    from core.site.home import Home
     from flight import trials
 
     site = Home.locate(home)

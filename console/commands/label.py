@@ -22,7 +22,7 @@ def import_(
 ) -> None:
     """Import photos, folders and zips, with any labels. Exit 2 if something was left out."""
     from core.checker import LaunchChecker
-    from core.home import Home
+    from core.site.home import Home
     from labeling.importing import import_paths, summary
     from labeling.intake import Intake
     from labeling.store import LabelStore
@@ -52,7 +52,7 @@ def export(
     home: options.HomeOption = None,
 ) -> None:
     """Export the approved labels as a MaSTr1325 data set."""
-    from core.home import Home
+    from core.site.home import Home
     from labeling.exporting import export_folder
     from labeling.store import LabelStore
 

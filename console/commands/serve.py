@@ -38,9 +38,9 @@ def console(
 ) -> None:
     """Serve the operator's pages and the launcher's API."""
     from console.server import serve
-    from core.home import Home
-    from core.settings import SettingsStore
-    from core.sources import normalised
+    from core.camera.sources import normalised
+    from core.site.home import Home
+    from core.site.settings import SettingsStore
 
     site = Home.locate(home)
     overrides = options.rule_overrides(

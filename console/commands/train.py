@@ -43,7 +43,7 @@ def retrain(
     """Fine-tune on the approved labels, behind the gate. Exit 0 promoted, 1 refused, 2 error."""
     prepare_to_train()
     from console import retraining
-    from core.home import Home
+    from core.site.home import Home
 
     request = retraining.Request(minutes, data or (), _known(architecture), seed, steps)
     with progress_bars() as report:
@@ -65,10 +65,10 @@ def train(
 ) -> None:
     """Train the base model on the public data, and score it on windows held out from that."""
     prepare_to_train()
-    from data.corpus import training_sources
-    from data.pasting import read_cutouts
-    from models.candidates import Training
-    from models.training import Budget
+    from data.augment.pasting import read_cutouts
+    from data.sets.corpus import training_sources
+    from models.training.candidates import Training
+    from models.training.loop import Budget
 
     budget, scratch = Budget(steps or float("inf"), minutes), out / "scratch"
     with progress_bars() as report:
@@ -88,9 +88,9 @@ def average(
 ) -> None:
     """Make one model from the mean of several runs' weights, and score it as `train` does."""
     prepare_to_train()
-    from data.corpus import training_sources
-    from data.pasting import read_cutouts
-    from models.candidates import average_models
+    from data.augment.pasting import read_cutouts
+    from data.sets.corpus import training_sources
+    from models.training.candidates import average_models
 
     sources = training_sources(data, scratch=out / "scratch")
     average_models(runs, sources, read_cutouts(data / "train/cutouts"), out)
@@ -99,9 +99,9 @@ def average(
 
 def _validate(data: Path, out: Path) -> None:
     from core.checker import LaunchChecker
-    from data.cases import read_cases
-    from data.validation import write_validation_set
-    from models.scoring import score
+    from data.formats.cases import read_cases
+    from data.sets.validation import write_validation_set
+    from models.evaluation.scoring import score
 
     cases = read_cases(write_validation_set(data, out / "scratch/validation"))
     for name, rate in score(LaunchChecker(out), cases).rates.items():
@@ -120,9 +120,9 @@ def compare(
 ) -> None:
     """Train each published network for some minutes, and compare it with ours."""
     prepare_to_train()
-    from core.storage import write_atomically
-    from data.pairs import find_pairs
-    from models.comparison import compare_networks, plot
+    from core.files.atomic import write_atomically
+    from data.formats.pairs import find_pairs
+    from models.evaluation.comparison import compare_networks, plot
     from models.registry import ARCHITECTURES
 
     names = [_known(name) for name in architecture or ARCHITECTURES]
@@ -139,7 +139,7 @@ def compare(
 @models.command("list")
 def list_(home: options.HomeOption = None) -> None:
     """Every version, with its data and its scores on held-out photos."""
-    from core.home import Home
+    from core.site.home import Home
     from models.registry import Registry
 
     typer.echo(table(Registry(Home.locate(home)).summary()))
@@ -152,7 +152,7 @@ def use(
     home: options.HomeOption = None,
 ) -> None:
     """Put a version to use, or roll back to one. A running console follows."""
-    from core.home import Home
+    from core.site.home import Home
     from models.registry import Registry
 
     Registry(Home.locate(home)).use(version, force=force)
@@ -166,8 +166,8 @@ def export(
     home: options.HomeOption = None,
 ) -> None:
     """Write a bundle, to carry a model to another computer."""
-    from core.home import Home
-    from core.storage import write_atomically
+    from core.files.atomic import write_atomically
+    from core.site.home import Home
     from models.registry import Registry
 
     if file.exists():
@@ -180,7 +180,7 @@ def export(
 @models.command("import")
 def import_(file: Path, home: options.HomeOption = None) -> None:
     """Add the model in a bundle, and put it to use if it passed its gate."""
-    from core.home import Home
+    from core.site.home import Home
     from models.registry import Registry
 
     registry = Registry(Home.locate(home))

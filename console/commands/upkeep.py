@@ -15,7 +15,7 @@ commands = typer.Typer()
 def doctor(home: options.HomeOption = None) -> None:
     """Check settings, model, speed, camera and disk. Exit 1 if something needs mending."""
     from console.doctor import examine
-    from core.home import Home
+    from core.site.home import Home
 
     is_well = True
     for finding in examine(Home.locate(home)):

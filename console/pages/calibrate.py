@@ -8,18 +8,18 @@ import streamlit as st
 
 from console.pages import charts, corridor
 from console.site import Site
-from core.aim import Aim
-from core.capture import Frame
+from core.camera.capture import Frame
+from core.corridor.geometry import Geometry
 from core.drawing import draw_overlay, draw_range_rings
 from core.errors import InputError
-from core.geometry import Geometry
 from core.photos import encode_jpeg
 from core.rules import DEFAULT_WINDOW, MAX_THRESHOLD, PRESETS, Window
-from core.settings import Settings, from_toml
+from core.site.settings import Settings, from_toml
+from core.view.aim import Aim
 from labeling.datasets import approved_pairs
 from labeling.pages.shared import errors_shown, notify, plain
 from labeling.store import LabelStore
-from models.threshold import sweep_thresholds
+from models.evaluation.threshold import sweep_thresholds
 
 THRESHOLDS = [
     *range(0, 20),

@@ -5,10 +5,10 @@ from dataclasses import replace
 import streamlit as st
 
 from console.site import Site
-from core.capture import first_frame
+from core.camera.capture import first_frame
+from core.camera.sources import normalised, shown
 from core.drawing import draw_overlay
 from core.photos import encode_jpeg
-from core.sources import normalised, shown
 from labeling.pages.shared import errors_shown, notify, plain
 
 HINTS = {

@@ -8,11 +8,11 @@ import streamlit as st
 
 from console.commands.terminal import table as markdown_table
 from core.drawing import VERDICT_COLOURS
-from core.journal import local_time
-from core.reading import Reading
+from core.live.current_verdict import Reading
+from core.live.journal_writer import RECENT_S
 from core.reasons import Verdict
-from core.recorder import RECENT_S
 from core.rules import Corridor
+from core.site.journal import local_time
 from labeling.pages.shared import plain
 
 COLOURS = {verdict: f"rgb{colour}" for verdict, colour in VERDICT_COLOURS.items()}

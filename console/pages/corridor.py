@@ -8,12 +8,12 @@ import cv2
 import streamlit as st
 
 from console.site import Site
-from core import calibration
-from core.capture import Frame
+from core.camera.capture import Frame
 from core.classes import Rgb
+from core.corridor.geometry import Geometry
 from core.errors import InputError
-from core.geometry import Geometry
 from core.rules import CORRIDOR_LIMITS, Corridor
+from core.view import calibration
 from labeling.pages.shared import notify, plain
 
 FIRST_GUESS = Corridor(camera_height_m=3, fov_deg=62, horizon=0.42)

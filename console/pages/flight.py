@@ -10,8 +10,8 @@ import streamlit as st
 
 from console.pages import charts
 from console.site import Site
+from core.corridor.geometry import Geometry
 from core.drawing import write
-from core.geometry import Geometry
 from core.photos import encode_jpeg, read_photo
 from core.reasons import Verdict
 from flight import depth, landing, rehearsal, trials

@@ -7,8 +7,8 @@ import streamlit as st
 
 from console.pages import charts
 from console.site import Site
-from core.journal import Journal, Period, local_time, periods_csv
 from core.reasons import Verdict
+from core.site.journal import Journal, Period, local_time, periods_csv
 from labeling.pages.shared import download_button, one_page_of, plain
 
 MAX_LISTED = 2000

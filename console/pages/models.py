@@ -12,10 +12,10 @@ from console.pages import charts
 from console.site import Site
 from core.checker import LaunchChecker
 from core.drawing import tint
-from core.home import SHIPPED
 from core.photos import encode_jpeg, fit_within
 from core.rules import WHOLE_FRAME
-from data.splits import HELD_OUT
+from core.site.home import SHIPPED
+from data.sets.splits import HELD_OUT
 from labeling.datasets import MIN_LABELS
 from labeling.pages.shared import download_button, errors_shown, notify, plain
 from labeling.pages.upload import on_disk

@@ -12,8 +12,8 @@ from console.site import Site
 from core.batch import check_file
 from core.checker import LAND_HINT
 from core.drawing import draw_overlay
+from core.files.spreadsheet import to_csv
 from core.photos import encode_jpeg
-from core.spreadsheet import to_csv
 from labeling.pages.shared import download_button, plain
 from labeling.pages.upload import on_disk
 

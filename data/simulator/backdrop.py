@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from core.classes import OBSTACLE, SKY, WATER, Array, Rgb
-from core.pinhole import Pinhole
+from core.corridor.pinhole import Pinhole
 from data.simulator.scene import PALETTES, Scene
 
 TILE = 512

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from core.cameras import Shot, open_camera, wait_until
+from core.camera.sources import SourceKind, kind_of
+from core.camera.streams import Shot, open_camera, wait_until
 from core.clock import now_s
-from core.sources import SourceKind, kind_of
 from data.simulator.render import Renderer
 from data.simulator.scene import welcome_scene
 

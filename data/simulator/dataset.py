@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
+from core.corridor.pinhole import Pinhole
+from core.files.atomic import write_atomically
 from core.photos import encode_jpeg, encode_png
-from core.pinhole import Pinhole
-from core.storage import write_atomically
-from data.pairs import Pair
+from data.formats.pairs import Pair
 from data.simulator.render import Renderer, View
 from data.simulator.scene import random_scene
 

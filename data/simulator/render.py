@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from core.classes import OBSTACLE, WATER, Array, Mask, Rgb
-from core.pinhole import Pinhole
+from core.corridor.pinhole import Pinhole
 from data.simulator.backdrop import Backdrop, clarity
 from data.simulator.scene import Scene, Vessel
 from data.simulator.shapes import paint

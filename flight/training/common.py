@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from core.classes import Array
 from flight.training.networks import save_onnx
-from models.training import Budget, Plan, Progress, best_device, fit
+from models.training.loop import Budget, Plan, Progress, best_device, fit
 
 
 @dataclass(frozen=True)

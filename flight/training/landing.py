@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from core.classes import Rgb
 from core.photos import fit_within, read_photo, resize
-from data.augment import log_uniform
+from data.augment.noise import log_uniform
 from flight.landing import INPUT_PX, LONGEST_PX, TILE_PX
 from flight.scenes import LandingScene
 from flight.training.common import Run, on_device

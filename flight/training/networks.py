@@ -9,9 +9,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from core.storage import write_atomically
+from core.files.atomic import write_atomically
 from flight.pilots import STACK
-from models.network import conv_block
+from models.networks.lookout import conv_block
 
 
 class Pixels(nn.Module):

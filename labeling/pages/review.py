@@ -4,8 +4,8 @@ import numpy as np
 import streamlit as st
 
 from core.drawing import tint
-from core.journal import local_time
 from core.photos import encode_jpeg, fit_within
+from core.site.journal import local_time
 from labeling.edits import rasterise
 from labeling.intake import Intake
 from labeling.notes import review_notes

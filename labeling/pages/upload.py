@@ -8,7 +8,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from core.archives import free_name, safe_name
+from core.files.archives import free_name, safe_name
 from labeling.importing import import_paths, summary
 from labeling.intake import Intake, Receipt
 

@@ -1,0 +1,1 @@
+"""The API, the routes behind the live pages, and who may use them."""

@@ -1,0 +1,79 @@
+"""The routes behind the live pages. One response carries picture, verdict and age together."""
+
+import asyncio
+import json
+import time
+from collections import deque
+
+from fastapi import APIRouter, HTTPException, Response
+from fastapi.responses import JSONResponse
+
+from console.site import Site
+from core.camera.sources import shown
+from core.live.current_verdict import Reading, Sighting
+
+LONGEST_WAIT_S = 0.25
+REMEMBERED_FRAMES = 8
+
+
+def routes(site: Site) -> APIRouter:
+    router = APIRouter(prefix="/api/page", include_in_schema=False)
+    engine = site.engine
+    # So that "send this frame" sends the frame that was on the screen.
+    recent: deque[Sighting] = deque(maxlen=REMEMBERED_FRAMES)
+
+    async def next_reading(after: float) -> Reading:
+        loop, changed = asyncio.get_running_loop(), asyncio.Event()
+
+        def wake() -> None:
+            loop.call_soon_threadsafe(changed.set)
+
+        engine.listeners.append(wake)
+        try:
+            if _stamp(engine.read()) == after:
+                await asyncio.wait_for(changed.wait(), LONGEST_WAIT_S)
+        except TimeoutError:
+            pass
+        finally:
+            engine.listeners.remove(wake)
+        return engine.read()
+
+    @router.get("/live")
+    async def live(after: float = -1) -> Response:
+        """A line of JSON, then the JPEG unless the page already has it."""
+        asked_s = time.monotonic()
+        reading = await next_reading(after)
+        sighting = reading.sighting
+        state = reading.to_json() | {
+            "waited_s": time.monotonic() - asked_s,
+            "stamp": _stamp(reading),
+            "source": shown(reading.settings.source),
+            "problems": site.problems(),
+        }
+        is_new = sighting is not None and state["stamp"] != after
+        if sighting and sighting not in recent:
+            recent.append(sighting)
+        picture = sighting.overlay_jpeg if sighting and is_new else b""
+        return Response(json.dumps(state).encode() + b"\n" + picture)
+
+    @router.post("/label")
+    def label(stamp: float) -> dict[str, str]:
+        for sighting in list(recent):
+            if sighting.frame.arrived_s == stamp:
+                site.send_to_labelling(sighting.frame.jpeg(), taken=time.time(), who="operator")
+                return {"detail": "Sent to labelling."}
+        raise HTTPException(409, "That frame has gone. Try again.")
+
+    @router.get("/fleet")
+    async def fleet() -> Response:
+        return JSONResponse(site.fleet.board.rows())
+
+    @router.get("/thumbnail")
+    async def thumbnail(name: str) -> Response:
+        return Response(site.fleet.board.thumbnail(name), media_type="image/jpeg")
+
+    return router
+
+
+def _stamp(reading: Reading) -> float:
+    return reading.sighting.frame.arrived_s if reading.sighting else 0

@@ -1,0 +1,134 @@
+"""Who may talk to the console. It stands in front of pages, API and WebSocket alike."""
+
+import hmac
+import ipaddress
+import os
+import secrets
+import socket
+from collections.abc import Iterable
+from urllib.parse import urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from core.clock import now_s
+from core.errors import InputError
+from core.files.atomic import write_atomically
+from core.site.home import Home
+
+MIN_TOKEN_LENGTH = 16
+REQUESTS_A_SECOND = 500  # From one address. A page that loads asks for about a hundred files.
+BURST = 2000
+
+
+def is_loopback(host: str) -> bool:
+    return host == "localhost" or (_is_address(host) and ipaddress.ip_address(host).is_loopback)
+
+
+def _is_address(host: str) -> bool:
+    try:
+        ipaddress.ip_address(host)
+    except ValueError:
+        return False
+    return True
+
+
+def token_for(host: str, home: Home) -> str | None:
+    """SAFELAUNCH_TOKEN; otherwise, off loopback, one that is made once and kept in the home."""
+    token = os.environ.get("SAFELAUNCH_TOKEN")
+    if not token:
+        if is_loopback(host):
+            return None
+        path = home.root / "token"
+        if not path.exists():
+            write_atomically(path, secrets.token_urlsafe(24).encode(), private=True)
+        token = path.read_text("utf-8").strip()
+    if len(token) < MIN_TOKEN_LENGTH:
+        raise InputError(f"the token needs at least {MIN_TOKEN_LENGTH} characters")
+    return token
+
+
+class Guard:
+    def __init__(
+        self, app: ASGIApp, *, host: str, token: str | None, names: Iterable[str] = ()
+    ) -> None:
+        self._app, self._token, self._is_local = app, token, is_loopback(host)
+        own = (
+            () if self._is_local else (host, socket.gethostname(), f"{socket.gethostname()}.local")
+        )
+        self._names = {name.lower() for name in (*names, *own)}
+        self._allowances: dict[str, tuple[float, float]] = {}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+
+        async def send_unframed(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers["X-Frame-Options"] = "DENY"
+                headers["Referrer-Policy"] = "same-origin"
+                if scope["path"].startswith(("/api/", "/metrics")):
+                    headers["Cache-Control"] = "no-store"
+            await send(message)
+
+        answer = self._intercept(HTTPConnection(scope))
+        if answer and scope["type"] == "websocket":
+            return await send({"type": "websocket.close", "code": 1008})
+        return await (answer or self._app)(scope, receive, send_unframed)
+
+    def _intercept(self, request: HTTPConnection) -> Response | None:
+        if not self._within_rate(request.client.host if request.client else ""):
+            return _refusal(429, f"more than {REQUESTS_A_SECOND} requests a second")
+        host, origin = request.headers.get("host", ""), request.headers.get("origin")
+        if not self._is_ours(host):
+            return _refusal(403, "unknown Host; name it with --allow-host")
+        is_embedded = request.headers.get("sec-fetch-site", "none") not in (
+            "none",
+            "same-origin",
+        ) and (request.headers.get("sec-fetch-mode") != "navigate")
+        if is_embedded or origin not in (None, f"http://{host}", f"https://{host}"):
+            return _refusal(403, "requests from other sites are refused")
+        if self._token is None:
+            return None
+        # Cookies ignore ports, and one computer may run a console for each of its cameras.
+        cookie = f"safelaunch-{host.rpartition(':')[2]}"
+        if self._is_token(request.query_params.get("token")) and request.scope["type"] == "http":
+            clean = request.url.remove_query_params("token")
+            answer = RedirectResponse(f"/{clean.path.lstrip('/')}?{clean.query}".rstrip("?"), 307)
+            answer.set_cookie(cookie, self._token, 400 * 86400, httponly=True, samesite="lax")
+            return answer
+        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
+        if self._is_token(bearer) or self._is_token(request.cookies.get(cookie)):
+            return None
+        return _refusal(
+            401, "needs the token: add ?token=... once, or send Authorization: Bearer ..."
+        )
+
+    def _is_token(self, offered: str | None) -> bool:
+        return hmac.compare_digest((offered or "").encode(), (self._token or "").encode())
+
+    def _is_ours(self, host: str) -> bool:
+        """A bare address cannot be rebound to us by someone else's DNS. A name can."""
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+        except ValueError:
+            return False
+        return (
+            is_loopback(name) or name in self._names or (not self._is_local and _is_address(name))
+        )
+
+    def _within_rate(self, client: str) -> bool:
+        moment_s = now_s()
+        left, then_s = self._allowances.pop(client, (BURST, moment_s))
+        left = min(BURST, left + (moment_s - then_s) * REQUESTS_A_SECOND)
+        if len(self._allowances) > 1000:
+            self._allowances.clear()
+        self._allowances[client] = (max(0, left - 1), moment_s)
+        return left >= 1
+
+
+def _refusal(status: int, detail: str) -> Response:
+    return JSONResponse({"detail": detail}, status)

@@ -1,0 +1,148 @@
+"""A camera read in a process of its own, because only a process can be ended while it hangs."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from typing import Any
+
+import cv2
+import numpy as np
+
+from core.camera.streams import Shot, open_camera
+from core.classes import Rgb
+from core.clock import now_s
+from core.errors import InputError
+from core.photos import encode_jpeg, fit_within, open_image, read_photo
+from core.reasons import Reason
+
+Opener = Callable[[str], Iterator[Shot]]
+
+MAX_SIDE_PX = 1920
+OPEN_LIMIT_S = 15.0
+HANG_LIMIT_S = 3.0
+
+
+class CameraError(Exception):
+    def __init__(self, reason: Reason, detail: str) -> None:
+        super().__init__(detail)
+        self.reason = reason
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    rgb: Rgb
+    arrived_s: float
+    size_wh: tuple[int, int]  # As the camera sent it.
+    live: bool
+    lag_s: float
+    original: bytes | None = None
+
+    def jpeg(self) -> bytes:
+        return self.original or encode_jpeg(self.rgb, quality=92)
+
+
+class Capture:
+    """The reader drains the camera and keeps the newest frame, to hand over when asked."""
+
+    def __init__(self, source: str, opener: Opener = open_camera) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pixels = context.RawArray("B", MAX_SIDE_PX * MAX_SIDE_PX * 3)
+        self._pipe, theirs = context.Pipe()
+        self._process = context.Process(
+            target=_serve, args=(source, opener, theirs, self._pixels), daemon=True
+        )
+        self._process.start()
+        theirs.close()
+        self._is_waiting = False
+        self._deadline_s = now_s() + OPEN_LIMIT_S
+
+    def next_frame(self, timeout_s: float) -> Frame | None:
+        """A frame newer than the last, or None if there is none yet."""
+        try:
+            if not self._is_waiting:
+                self._pipe.send(None)
+                self._is_waiting = True
+            if not self._pipe.poll(timeout_s):
+                if now_s() > self._deadline_s:
+                    raise CameraError(Reason.CAMERA_HUNG, "sends no pictures")
+                return None
+            message = self._pipe.recv()
+        except (EOFError, OSError) as error:
+            raise CameraError(Reason.CAMERA_LOST, "its reader stopped") from error
+        if isinstance(message, str):
+            raise CameraError(Reason.CAMERA_LOST, message)
+        self._is_waiting, self._deadline_s = False, now_s() + HANG_LIMIT_S
+        picture, arrived_s, size_wh, live, lag_s = message
+        if not isinstance(picture, bytes):
+            rgb = np.ndarray(picture, np.uint8, self._pixels).copy()
+            return Frame(rgb, arrived_s, size_wh, live, lag_s)
+        with open_image(picture, name="the camera's picture") as image:
+            size_wh = image.size
+        rgb = read_photo(picture, name="the camera's picture", side_px=MAX_SIDE_PX // 2)
+        return Frame(rgb, arrived_s, size_wh, live, lag_s, picture)
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self._pipe.close()
+
+
+def _serve(source: str, opener: Opener, pipe: Connection, pixels: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # Camera libraries print addresses in full.
+    os.environ["no_proxy"] = "*"
+    cv2.setNumThreads(1)
+    newest: list[tuple[Shot, float] | str] = []
+    arrival = threading.Condition()
+
+    def offer(item: tuple[Shot, float] | str) -> None:
+        with arrival:
+            newest[:] = [item]
+            arrival.notify()
+
+    def drain() -> None:
+        try:
+            for shot in opener(source):
+                offer((shot, now_s()))
+            offer("the stream ended")
+        except Exception as error:  # Only our own messages are known to be free of passwords.
+            offer(str(error) if isinstance(error, InputError) else type(error).__name__)
+
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+        os._exit(0)
+
+    for job in (drain, end_with_parent):
+        threading.Thread(target=job, daemon=True).start()
+    while True:
+        pipe.recv()
+        with arrival:
+            arrival.wait_for(lambda: newest)
+            item = newest.pop()
+        pipe.send(item if isinstance(item, str) else _packed(*item, pixels))
+
+
+def _packed(shot: Shot, arrived_s: float, pixels: Any) -> tuple[object, ...]:
+    if isinstance(shot.picture, bytes):
+        return shot.picture, arrived_s, None, shot.live, shot.lag_s
+    rgb = fit_within(shot.picture, MAX_SIDE_PX)
+    np.ndarray(rgb.shape, np.uint8, pixels)[:] = rgb
+    return rgb.shape, arrived_s, shot.picture.shape[1::-1], shot.live, shot.lag_s
+
+
+def first_frame(source: str, opener: Opener = open_camera) -> Frame:
+    """For trying a camera out."""
+    capture = Capture(source, opener)
+    try:
+        while not (frame := capture.next_frame(0.5)):
+            pass
+        return frame
+    except CameraError as error:
+        raise InputError(f"the camera: {error}") from error
+    finally:
+        capture.close()

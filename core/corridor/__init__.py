@@ -1,0 +1,1 @@
+"""From things in the picture to things on the water, in metres."""

@@ -1,0 +1,1 @@
+"""From one frame after another to the verdict now."""

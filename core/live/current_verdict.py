@@ -1,0 +1,91 @@
+"""The live verdict at one moment, as pages, the API, MQTT and the journal all read it."""
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+from core.camera.capture import Frame
+from core.drawing import draw_overlay
+from core.live.clear_spell import LIFETIME_S
+from core.live.tracking import Forecast
+from core.photos import encode_jpeg, fit_within
+from core.reasons import ADVICE, Reason, Verdict, verdict_of
+from core.result import CheckResult, nearest_clear
+from core.site.settings import Settings
+
+# With any other reason, nothing is known about other headings either.
+_ABOUT_THE_WAY = {
+    Reason.OBSTACLE,
+    Reason.APPROACHING,
+    Reason.WEAK_EVIDENCE,
+    Reason.CLEARING,
+    Reason.CORRIDOR_OUT_OF_VIEW,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """A checked frame. Its pictures are drawn once, however many people watch."""
+
+    frame: Frame
+    result: CheckResult
+    forecast: Forecast
+
+    @cached_property
+    def overlay_jpeg(self) -> bytes:
+        return encode_jpeg(draw_overlay(self.result), quality=80)
+
+    @cached_property
+    def thumbnail_jpeg(self) -> bytes:
+        return encode_jpeg(fit_within(draw_overlay(self.result), 240), quality=70)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    reasons: tuple[Reason, ...]
+    frame_age_s: float | None
+    sighting: Sighting | None  # None once the last frame is too old to show.
+    settings: Settings
+    model: str
+    detail: str | None = None
+
+    @property
+    def verdict(self) -> Verdict:
+        return verdict_of(self.reasons)
+
+    @property
+    def live(self) -> bool:
+        return self.sighting is not None and self.sighting.frame.live
+
+    @property
+    def valid_for_s(self) -> float:
+        if self.sighting is None or self.frame_age_s is None:
+            return LIFETIME_S  # An "unsure" that rests on no frame is as good as the server.
+        return max(0.0, LIFETIME_S - self.frame_age_s)
+
+    @property
+    def forecast(self) -> Forecast:
+        knows_the_way = set(self.reasons) <= _ABOUT_THE_WAY
+        return self.sighting.forecast if self.sighting and knows_the_way else Forecast()
+
+    def to_json(self) -> dict[str, Any]:
+        result = self.sighting.result if self.sighting else None
+        forecast = self.forecast
+        return {
+            "verdict": self.verdict,
+            "reasons": list(self.reasons),
+            "advice": [ADVICE[reason] for reason in self.reasons],
+            "detail": self.detail,
+            "frame_age_s": None if self.frame_age_s is None else round(self.frame_age_s, 3),
+            "valid_for_s": round(self.valid_for_s, 3),
+            "obstacle_pixels": result.obstacle_pixels if result else 0,
+            "threshold": self.settings.threshold,
+            "obstacles": [asdict(obstacle) for obstacle in result.obstacles] if result else [],
+            "approaching": [str(arrival) for arrival in forecast.arrivals],
+            "clear_in_s": forecast.clear_in_s,
+            "suggested_heading_deg": nearest_clear(forecast.headings, self.settings),
+            "hint": result.hint if result else None,
+            "live": self.live,
+            "clear_to_launch": self.live and self.verdict is Verdict.SAFE,
+            "model": self.model,
+        }

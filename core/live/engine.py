@@ -1,0 +1,197 @@
+"""The one loop: camera, check, monitor. Everyone else only reads from it."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from core.camera.capture import CameraError, Capture, Frame, Opener
+from core.camera.streams import open_camera
+from core.checker import LaunchChecker
+from core.clock import now_s
+from core.errors import InputError
+from core.live.clear_spell import LIFETIME_S, Monitor
+from core.live.current_verdict import Reading, Sighting
+from core.live.over_time import Watch
+from core.reasons import Reason
+from core.result import CheckResult
+from core.site.home import Home
+from core.site.settings import Settings, SettingsStore
+
+MAX_FPS = 15.5
+MAX_LAG_S = 0.5
+RECONNECT_AFTER_S = 10.0  # Of a stream that stays late or frozen.
+RETRY_S = (0.25, 0.5, 1.0, 2.0, 4.0)
+POLL_S = 0.2
+
+log = logging.getLogger(__name__)
+
+
+class Engine:
+    """`overrides` are settings given on the command line, in force until the next Apply."""
+
+    def __init__(
+        self,
+        home: Home,
+        *,
+        overrides: dict[str, Any] | None = None,
+        opener: Opener = open_camera,
+        second_opinion: Callable[[CheckResult], bool] = lambda result: False,
+    ) -> None:
+        self._objects = second_opinion
+        self.home, self.opener, self.store = home, opener, SettingsStore(home)
+        self._overrides = overrides or {}
+        saved, self.revision = self.store.load()
+        self.settings = replace(saved, **self._overrides)
+        self.checker = LaunchChecker(home.model_in_use())
+        self.listeners: list[Callable[[], None]] = []
+        self.frames_checked = 0
+        self.check_s = 0.0
+        self.model_error: str | None = None
+        self._lock = threading.Lock()
+        self._monitor = Monitor(self.settings.clear_spell_s)
+        self._watch = Watch(self.settings.aim)
+        self._sighting: Sighting | None = None
+        self._detail: str | None = None
+        self._settings_error: str | None = None
+        self._stopping = threading.Event()
+        self._threads = [
+            threading.Thread(target=job, daemon=True) for job in (self._run, self._follow_home)
+        ]
+
+    def start(self) -> None:
+        for thread in self._threads:
+            thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        for thread in self._threads:
+            thread.join()
+
+    def read(self) -> Reading:
+        """Expiry happens here, so it does not depend on any thread being alive."""
+        with self._lock:
+            moment_s, arrived_s = now_s(), self._monitor.arrived_s
+            age_s = None if arrived_s is None else moment_s - arrived_s
+            invalid = self._settings_error
+            return Reading(
+                reasons=(Reason.SETTINGS_INVALID,) if invalid else self._monitor.reasons(moment_s),
+                frame_age_s=age_s,
+                sighting=self._sighting if age_s is not None and age_s <= LIFETIME_S else None,
+                settings=self.settings,
+                model=self.checker.segmenter.version,
+                detail=invalid or self._detail,
+            )
+
+    def draft(self) -> tuple[Settings, str]:
+        """The settings in force, and the revision to apply changes against."""
+        with self._lock:
+            return self.settings, self.revision
+
+    def apply(self, settings: Settings, *, revision: str) -> None:
+        self.store.save(settings, revision=revision)
+        self._overrides = {}
+        self._reload_settings()
+
+    def _reload_settings(self) -> None:
+        with self._lock:
+            try:
+                self.revision = self.store.revision()
+                saved, self.revision = self.store.load()
+            except (InputError, OSError) as error:
+                self._settings_error = str(error)
+                return
+            self._settings_error = None
+            self.settings = replace(saved, **self._overrides)
+            self._monitor.clear_spell_s = self.settings.clear_spell_s
+            self._watch = Watch(self.settings.aim)
+            self._monitor.interrupt(Reason.SETTINGS_CHANGED)
+            self._sighting = self._detail = None
+        self._notify()
+
+    def _follow_home(self) -> None:
+        """Picks up edits to the settings file, and a newly promoted model."""
+        tried = self.checker.segmenter.folder
+        while not self._stopping.wait(POLL_S):
+            try:
+                if self.store.revision() != self.revision:
+                    self._reload_settings()
+                if (wanted := self.home.model_in_use()) != tried:
+                    tried = wanted
+                    # The old model keeps checking until the new one has passed its own test.
+                    self.checker, self.model_error = LaunchChecker(wanted), None
+            except (InputError, OSError) as error:
+                self.model_error = str(error)
+
+    def _interrupt(self, reason: Reason, detail: str | None = None) -> None:
+        with self._lock:
+            self._monitor.interrupt(reason)
+            self._sighting, self._detail = None, detail
+        self._notify()
+
+    def _notify(self) -> None:
+        """Never under the lock: a listener reads, and may wait for another thread that does."""
+        for listener in list(self.listeners):
+            listener()
+
+    def _run(self) -> None:
+        failures = 0
+        while not self._stopping.is_set():
+            before = self.frames_checked
+            try:
+                self._run_camera()
+                continue
+            except CameraError as error:
+                self._interrupt(error.reason, f"The camera: {error}.")
+            except Exception:
+                log.exception("the check failed")
+                self._interrupt(Reason.WORKER_CRASHED)
+            failures = 0 if self.frames_checked - before > MAX_FPS else failures + 1
+            self._stopping.wait(RETRY_S[min(failures, len(RETRY_S) - 1)])
+
+    def _run_camera(self) -> None:
+        source = self.settings.source
+        capture = Capture(source, self.opener)
+        healthy_s = due_s = now_s()
+        try:
+            while not self._stopping.is_set() and self.settings.source == source:
+                time.sleep(max(0.0, due_s - now_s()))
+                try:
+                    frame = capture.next_frame(POLL_S)
+                except InputError as error:
+                    self._interrupt(Reason.SMEARED, str(error))
+                    continue
+                if frame is None:
+                    continue
+                due_s = max(due_s + 1 / MAX_FPS, now_s())
+                if frame.lag_s > MAX_LAG_S:
+                    self._interrupt(Reason.LAGGING, f"{frame.lag_s:.1f} s behind.")
+                else:
+                    self._check(frame, source)
+                faults = {Reason.LAGGING, Reason.FROZEN} & set(self.read().reasons)
+                if not faults or not frame.live:
+                    healthy_s = frame.arrived_s
+                elif frame.arrived_s - healthy_s > RECONNECT_AFTER_S:
+                    raise CameraError(faults.pop(), "reconnecting")
+        finally:
+            capture.close()
+
+    def _check(self, frame: Frame, source: str) -> None:
+        with self._lock:
+            settings, watch = self.settings, self._watch
+        started_s = now_s()
+        result = self.checker.check_by(frame.rgb, settings)
+        if settings.second_opinion and not result.reasons and self._objects(result):
+            result = replace(result, reasons=[Reason.DEPTH_OBJECTS])
+        step = watch.step(result, frame.arrived_s, size_wh=frame.size_wh)
+        with self._lock:
+            if watch is not self._watch or settings.source != source:
+                return  # It was judged under settings that no longer hold.
+            self._monitor.observe(step.observation)
+            if self._monitor.arrived_s == frame.arrived_s:
+                self._sighting, self._detail = Sighting(frame, result, step.forecast), None
+            self.frames_checked += 1
+            self.check_s = now_s() - started_s
+        self._notify()

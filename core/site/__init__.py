@@ -1,0 +1,1 @@
+"""What a site keeps: its home folder, settings and journal."""

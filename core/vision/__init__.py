@@ -1,0 +1,1 @@
+"""From a frame to what is in it: the networks, their looks and the picture checks."""

@@ -1,0 +1,1 @@
+"""Ways to turn one labelled photo into many that other cameras might take."""

@@ -1,0 +1,1 @@
+"""Masks, annotations and cases, as other people and tools store them."""

@@ -1,0 +1,1 @@
+"""What is trained on, what is held out, and how batches are drawn."""

@@ -1,0 +1,1 @@
+"""Scores, the promotion gate, and comparisons."""

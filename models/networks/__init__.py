@@ -1,0 +1,1 @@
+"""Our networks, and the published ones."""
