@@ -1,4 +1,4 @@
-"""Each kind of camera as a stream of frames. These may block for ever: see `core.camera.capture`."""
+"""Each kind of camera as a stream of frames. These may block for ever: see `capture`."""
 
 import itertools
 import time

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from core.photos import resize
-from data.augment.crops import jitter_colour
+from data.augment.optics import jitter_colour
 from data.simulator.dataset import FIRST_TRAINING_SEED, random_view
 from flight.depth import GENERATORS, SIDE_PX
 from flight.recordings import record, square_depth
