@@ -118,6 +118,9 @@ def encode_jpeg(rgb: Rgb, *, quality: int = 85) -> bytes:
 
 
 def encode_png(image: Array) -> bytes:
-    """An RGB array as an RGB file, a mask as a mode-L file."""
-    stored = cv2.cvtColor(image, cv2.COLOR_RGB2BGR) if image.ndim == 3 else image
+    """An RGB or RGBA array as such a file, a mask as a mode-L file."""
+    stored = image
+    if image.ndim == 3:
+        has_alpha = image.shape[2] == 4
+        stored = cv2.cvtColor(image, cv2.COLOR_RGBA2BGRA if has_alpha else cv2.COLOR_RGB2BGR)
     return cv2.imencode(".png", stored)[1].tobytes()

@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 from core.classes import Array, Rgb
 from data.augment.noise import log_uniform
-from data.sets.targets import IS_SKY, IS_WATER
+from data.sets.targets import IS_ANYTHING, IS_SKY, IS_WATER
 
 CROP_WH = (256, 160)
 
@@ -19,12 +19,18 @@ def random_crop(
     on_water: float = 0.7,
     close_share: float = 0.6,
     focus: tuple[float, float] | None = None,
+    frame_px: int | None = None,
 ) -> tuple[Rgb, Array]:
-    """A crop at the scale of one of the checker's two looks, or anywhere near them."""
+    """A crop at the scale of any of the checker's looks.
+
+    `frame_px` is the length of the camera's whole frame, where the photo is only a part of it.
+    """
     height, width = target.shape
-    is_close = focus or rng.random() < close_share
-    frame_px = log_uniform(rng, 720, 1150) if is_close else log_uniform(rng, 280, 600)
-    scale = frame_px / max(width, height)
+    is_close = focus or frame_px or rng.random() < close_share
+    frame_px = frame_px or max(width, height)
+    finest_px = max(1150, frame_px)
+    look_px = log_uniform(rng, 720, finest_px) if is_close else log_uniform(rng, 280, 600)
+    scale = look_px / frame_px
     if scale < 0.8:
         size_wh = (round(width * scale), round(height * scale))
         rgb = cv2.resize(rgb, size_wh, interpolation=cv2.INTER_AREA)
@@ -44,10 +50,11 @@ def random_crop(
     matrix[:, 2] += np.array(CROP_WH) / 2 - centre
     if rng.random() < 0.5:
         matrix[0] = np.array([0, 0, CROP_WH[0] - 1]) - matrix[0]
-    border = cv2.BORDER_REPLICATE
     return (
-        cv2.warpAffine(rgb, matrix, CROP_WH, borderMode=border),
-        cv2.warpAffine(target, matrix, CROP_WH, flags=cv2.INTER_NEAREST, borderMode=border),
+        cv2.warpAffine(rgb, matrix, CROP_WH, borderMode=cv2.BORDER_REPLICATE),
+        cv2.warpAffine(
+            target, matrix, CROP_WH, flags=cv2.INTER_NEAREST, borderValue=(IS_ANYTHING,)
+        ),
     )
 
 

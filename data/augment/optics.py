@@ -8,7 +8,7 @@ from core.classes import Rgb
 from data.augment.noise import log_uniform
 
 
-def jitter_colour(rgb: Rgb, rng: Generator) -> Rgb:
+def jitter_colour(rgb: Rgb, rng: Generator, *, may_add_haze: bool = True) -> Rgb:
     hsv = cv2.cvtColor(rgb, cv2.COLOR_RGB2HSV)
     hue_shift = rng.integers(180) if rng.random() < 0.05 else rng.integers(-12, 13)
     hsv[..., 0] = (hsv[..., 0].astype(int) + hue_shift) % 180
@@ -16,7 +16,7 @@ def jitter_colour(rgb: Rgb, rng: Generator) -> Rgb:
     hsv[..., 1] = (hsv[..., 1] * saturation).clip(0, 255)
     levels = np.linspace(0, 1, 256)[:, None] ** log_uniform(rng, 0.7, 1.45)
     levels = levels * log_uniform(rng, 0.6, 1.25) * rng.normal(1, 0.035, 3)
-    if rng.random() < 0.4:
+    if may_add_haze and rng.random() < 0.4:
         haze = rng.uniform(0.15, 0.65)
         levels = levels * (1 - haze) + haze * rng.uniform(0.35, 0.8)
     table = (levels * 255).clip(0, 255).astype(np.uint8)[None]

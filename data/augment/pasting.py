@@ -1,14 +1,12 @@
-"""Paste small boats, buoys, swimmers and masts on open water, where they are plainly visible."""
+"""Paste boats, buoys, swimmers and masts on open water, where they are plainly visible."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
 from core.classes import Array, Rgb
-from core.photos import open_image
 from data.augment.noise import log_uniform
 from data.sets.targets import IS_OBSTACLE, IS_SKY, IS_WATER
 from data.simulator.shapes import random_sprite
@@ -16,59 +14,93 @@ from data.simulator.shapes import random_sprite
 MIN_CONTRAST = 15  # Grey levels. Fainter pastes teach a network to hold on every wavelet.
 
 
-def read_cutouts(folder: Path) -> list[Array]:
-    cutouts = []
-    for path in sorted(folder.glob("*.png")):
-        with open_image(path, name=str(path)) as image:
-            image.thumbnail((160, 160))
-            cutouts.append(np.asarray(image.convert("RGBA")))
-    return cutouts
-
-
 def paste_object(
-    rgb: Rgb, target: Array, rng: Generator, *, cutouts: Sequence[Array], size_px: float = 0
+    rgb: Rgb,
+    target: Array,
+    rng: Generator,
+    *,
+    cutouts: Sequence[Array],
+    size_px: float = 0,
+    centre_xy: tuple[float, float] | None = None,
 ) -> bool:
-    """Paste in place. `size_px` is the square root of the object's box; random when 0."""
-    rows, columns = np.nonzero(target[::4, ::4] == IS_WATER)
-    if not len(rows):
-        return False
-    is_photo = bool(cutouts) and rng.random() < 0.6
+    """Paste in place, unless it would not show. `size_px` is the square root of the object's box.
+
+    Size and place are random unless they are given.
+    """
+    is_photo = bool(cutouts) and rng.random() < 0.8
     sprite = cutouts[int(rng.integers(len(cutouts)))] if is_photo else random_sprite(rng)
-    size_px = size_px or (log_uniform(rng, 5, 16) if rng.random() < 0.7 else rng.uniform(16, 50))
-    is_far = (is_photo or not cutouts) and size_px < 16 and rng.random() < 0.6
-    if is_far:
+    size_px = size_px or (log_uniform(rng, 4, 16) if rng.random() < 0.7 else rng.uniform(16, 50))
+    if size_px < 16 and rng.random() < 0.25:
         sprite = _from_afar(sprite, rng)
-    scale = size_px / np.sqrt(sprite.shape[0] * sprite.shape[1])
-    width, height = (max(2, round(side * scale)) for side in sprite.shape[1::-1])
-    pick = rng.integers(len(rows))
-    bottom, left = int(rows[pick]) * 4 + 1, int(columns[pick]) * 4 - width // 2
-    if bottom < height or left < 0 or left + width > target.shape[1]:
+    elif rng.random() < 0.15:
+        sprite = _against_the_light(sprite, rng)
+    layer = scaled_layer(sprite[:, :: rng.choice((-1, 1))], size_px)
+    box = _place_for(layer, target, rng, centre_xy)
+    if box is None:
         return False
-    box = np.s_[bottom - height : bottom, left : left + width]
-    layer: Array = sprite[:, :: rng.choice((-1, 1))].astype(np.float32)
-    layer[..., :3] *= layer[..., 3:] / 255
-    layer = cv2.resize(layer, (width, height), interpolation=cv2.INTER_AREA)
-    behind = rgb[box].astype(np.float32)
     clarity = rng.uniform(0.45, 1)  # Haze between the camera and the object.
-    alpha = layer[..., 3:] / 255
-    light = log_uniform(rng, 0.45, 1.2)
-    pasted = (behind * (1 - alpha * clarity) + layer[..., :3] * light * clarity).clip(0, 255)
-    solid = alpha[..., 0] > 0.35
-    if solid.sum() < 6:
-        return False
-    around = rgb[max(0, bottom - height - 8) : bottom + 8, max(0, left - 12) : left + width + 12]
-    clutter = float(np.abs(np.diff(around[..., 1].astype(np.int16), axis=0)).mean())
-    # Glitter is bright, so something dark stands out in it.
-    clutter *= 2 if (pasted - behind)[solid].mean() < -MIN_CONTRAST else 4
-    if np.abs(pasted - behind).max(axis=2)[solid].mean() < max(MIN_CONTRAST, clutter):
+    layer[..., :3] *= log_uniform(rng, 0.6, 1.3)
+    pasted = laid_over(rgb[box], layer * clarity)
+    solid = layer[..., 3] > 0.35 * 255
+    if solid.sum() < 6 or not stands_out(rgb, box, pasted, solid):
         return False
     rgb[box] = pasted
-    if is_far and rng.random() < 0.35:
-        _add_wake(rgb, target, (bottom - 1, left, left + width), rng)
+    if size_px < 30 and rng.random() < 0.25:
+        _add_wake(rgb, target, (box[0].stop - 1, box[1].start, box[1].stop), rng)
     region = target[box]
-    region[alpha[..., 0] > 0.05] |= IS_OBSTACLE
+    region[layer[..., 3] > 0.05 * 255] |= IS_OBSTACLE
     region[solid] = IS_OBSTACLE
     return True
+
+
+def scaled_layer(sprite: Array, size_px: float) -> Array:
+    """An RGBA sprite with its colours multiplied by its alpha, so that scaling leaves no fringe."""
+    scale = size_px / np.sqrt(sprite.shape[0] * sprite.shape[1])
+    width, height = (max(2, round(side * scale)) for side in sprite.shape[1::-1])
+    layer: Array = sprite.astype(np.float32)
+    layer[..., :3] *= layer[..., 3:] / 255
+    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
+    return cv2.resize(layer, (width, height), interpolation=method)
+
+
+def laid_over(behind: Rgb, layer: Array) -> Array:
+    return np.asarray((behind * (1 - layer[..., 3:] / 255) + layer[..., :3]).clip(0, 255))
+
+
+def stands_out(rgb: Rgb, box: tuple[slice, slice], pasted: Array, solid: Array) -> bool:
+    """Whether a person could tell the pasted thing from the waves round it."""
+    rows, columns = box
+    around = rgb[
+        max(0, rows.start - 8) : rows.stop + 8, max(0, columns.start - 12) : columns.stop + 12
+    ]
+    clutter = float(np.abs(np.diff(around[..., 1].astype(np.int16), axis=0)).mean())
+    change = (pasted - rgb[box])[solid]
+    # Glitter is bright, so something dark stands out in it.
+    clutter *= 2 if change.mean() < -MIN_CONTRAST else 4
+    return bool(np.abs(change).max(axis=1).mean() >= max(MIN_CONTRAST, clutter))
+
+
+def _place_for(
+    layer: Array, target: Array, rng: Generator, centre_xy: tuple[float, float] | None
+) -> tuple[slice, slice] | None:
+    height, width = layer.shape[:2]
+    if centre_xy:
+        left, bottom = round(centre_xy[0] - width / 2), round(centre_xy[1] + height / 2)
+    else:
+        rows, columns = np.nonzero(target[::4, ::4] == IS_WATER)
+        if not len(rows):
+            return None
+        pick = rng.integers(len(rows))
+        left, bottom = int(columns[pick]) * 4 - width // 2, int(rows[pick]) * 4 + 1
+    fits = height <= bottom <= target.shape[0] and 0 <= left <= target.shape[1] - width
+    return (slice(bottom - height, bottom), slice(left, left + width)) if fits else None
+
+
+def _against_the_light(sprite: Array, rng: Generator) -> Array:
+    """Nearly black, as a swimmer in a wetsuit is too."""
+    dark = sprite.copy()
+    dark[..., :3] = sprite[..., :3] * rng.uniform(0.05, 0.35)
+    return dark
 
 
 def _from_afar(sprite: Array, rng: Generator) -> Array:

@@ -8,6 +8,7 @@ from core.classes import Array, Rgb
 from data.augment.crops import random_crop, remove_shore
 from data.augment.noise import log_uniform, smooth_noise
 from data.augment.optics import degrade
+from data.augment.props import Props
 from data.sets.targets import IS_WATER
 
 
@@ -76,6 +77,27 @@ def add_wakes(rgb: Rgb, target: Array, rng: Generator) -> Rgb:
     return np.asarray(
         (rgb * (1 + shade * (target == IS_WATER))[..., None]).clip(0, 255).astype(np.uint8)
     )
+
+
+def add_foam(
+    rgb: Rgb, target: Array, rng: Generator, props: Props, *, is_centred: bool = False
+) -> Rgb:
+    """Whitecaps and breakers, cut from real surf. `is_centred` puts the first in the middle."""
+    height, width = target.shape
+    cover = np.zeros(target.shape, np.float32)
+    typical_share = log_uniform(rng, 0.25, 0.7) if is_centred else log_uniform(rng, 0.04, 0.7)
+    for number in range(rng.integers(1, 5)):
+        foam = props.foam[rng.integers(len(props.foam))][:, :: rng.choice((-1, 1))]
+        scale = typical_share * width * log_uniform(rng, 0.6, 1.4) / foam.shape[1]
+        size_wh = (int(foam.shape[1] * scale) + 4, int(len(foam) * scale * rng.uniform(1, 1.8)) + 2)
+        foam = cv2.resize(foam, size_wh, interpolation=cv2.INTER_AREA)
+        middle = np.array([0.5, 0.5]) if is_centred and number == 0 else rng.uniform(0, 1, 2)
+        placing = cv2.getRotationMatrix2D((size_wh[0] / 2, size_wh[1] / 2), rng.normal(0, 8), 1)
+        placing[:, 2] += middle * (width, height) - np.divide(size_wh, 2)
+        cover = np.maximum(cover, cv2.warpAffine(foam, placing, (width, height)) / np.float32(255))
+    cover *= (target == IS_WATER) * np.float32(rng.uniform(0.5, 1))
+    white = np.full_like(rgb, min(255, rgb.mean() + rng.uniform(60, 170)))
+    return np.asarray(cv2.blendLinear(white, rgb, cover, 1 - cover))
 
 
 def add_glitter(rgb: Rgb, target: Array, rng: Generator) -> Rgb:

@@ -8,10 +8,15 @@ from numpy.random import Generator
 
 from core.classes import Array, Rgb
 from data.augment import crops, optics, water
+from data.augment.ground import add_foreshore, add_near_hull
 from data.augment.pasting import paste_line, paste_object, paste_pole
+from data.augment.props import NO_PROPS, Props
 from data.augment.reflections import add_reflections
 from data.augment.veils import add_veil
 from data.sets.targets import IS_SKY, Sample, pixel_weights
+
+GLITTER_SHARE = 0.25
+WAKE_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -32,46 +37,71 @@ def augmented_crop(
     target: Array,
     rng: Generator,
     *,
-    cutouts: Sequence[Array] = (),
+    props: Props = NO_PROPS,
     focus: tuple[float, float] | None = None,
+    frame_px: int | None = None,
 ) -> tuple[Rgb, Array]:
-    if not focus and rng.random() < 0.15:
+    is_free = not focus and not frame_px  # Otherwise the photo was chosen for what it shows.
+    if is_free and rng.random() < 0.15:
         rgb, target = crops.remove_shore(rgb, target, rng)
-    elif not focus and rng.random() < 0.25:
+    elif is_free and rng.random() < 0.15:
         rgb = add_reflections(rgb, target, rng)  # Of things that the crop may leave out.
-    rgb, target = crops.random_crop(rgb, target, rng, focus=focus)
-    if (target == IS_SKY).mean() > 0.25 and rng.random() < 0.1:
+    rgb, target = crops.random_crop(rgb, target, rng, focus=focus, frame_px=frame_px)
+    if (target == IS_SKY).mean() > 0.25 and rng.random() < 0.07:
         # A camera may hang upside down, and then its sky must not pass for water.
         return optics.jitter_colour(rgb[::-1].copy(), rng), target[::-1].copy()
-    if not focus and rng.random() < 0.15:
-        rgb = water.calm_water(rgb, target, rng)
-    if rng.random() < 0.4:
-        rgb = water.add_wavelets(rgb, target, rng)
-    if rng.random() < 0.3:
-        rgb = water.add_wakes(rgb, target, rng)
+    if is_free:
+        rgb = _another_sea(rgb, target, rng)
+    if props.foam and rng.random() < 0.2:
+        rgb = water.add_foam(rgb, target, rng, props)
     rgb = optics.jitter_colour(rgb, rng)
-    if rng.random() < 0.25:
+    if is_free and rng.random() < GLITTER_SHARE:
         rgb = water.add_glitter(rgb, target, rng)
-    for _ in range(rng.choice([0, 2, 4], p=[0.35, 0.35, 0.3])):
-        paste_object(rgb, target, rng, cutouts=cutouts)
-    if rng.random() < 0.1:
+    _paste_things(rgb, target, rng, props)
+    if rng.random() < 0.08:
         rgb = add_reflections(rgb, target, rng)
-    if rng.random() < 0.06:
-        paste_line(rgb, target, rng)
-    if rng.random() < 0.12:
-        paste_pole(rgb, target, rng)
-    if rng.random() < 0.07:
+    if rng.random() < 0.03:
         rgb, target = add_veil(rgb, target, rng)
     return optics.degrade(rgb, rng), target
 
 
+def _another_sea(rgb: Rgb, target: Array, rng: Generator) -> Rgb:
+    if rng.random() < 0.15:
+        rgb = water.calm_water(rgb, target, rng)
+    if rng.random() < 0.4:
+        rgb = water.add_wavelets(rgb, target, rng)
+    if rng.random() < WAKE_SHARE:
+        rgb = water.add_wakes(rgb, target, rng)
+    return rgb
+
+
+def _paste_things(rgb: Rgb, target: Array, rng: Generator, props: Props) -> None:
+    if rng.random() < 0.07:
+        add_foreshore(rgb, target, rng, props)
+    if rng.random() < 0.07:
+        add_near_hull(rgb, target, rng, props)
+    for _ in range(rng.choice([0, 2, 5], p=[0.3, 0.35, 0.35])):
+        paste_object(rgb, target, rng, cutouts=props.cutouts)
+    if rng.random() < 0.05:
+        paste_line(rgb, target, rng)
+    if rng.random() < 0.1:
+        paste_pole(rgb, target, rng)
+
+
 def draw_batch(
-    sources: Sequence[Source], rng: Generator, *, size: int, cutouts: Sequence[Array] = ()
+    sources: Sequence[Source], rng: Generator, *, size: int, props: Props = NO_PROPS
 ) -> tuple[Array, Array, Array]:
     """Each decoded photo gives two crops."""
-    samples = [draw_sample(sources, rng) for _ in range(size // 2)]
-    photos = [(sample.read(), sample.focus) for sample in samples]
-    examples = [augmented_crop(*photo, rng, cutouts=cutouts, focus=at) for photo, at in photos * 2]
+    examples = []
+    for _ in range(size // 2):
+        sample = draw_sample(sources, rng)
+        rgb, target = sample.read()
+        examples += [
+            augmented_crop(
+                rgb, target, rng, props=props, focus=sample.focus, frame_px=sample.frame_px
+            )
+            for _ in range(2)
+        ]
     return stacked(examples)
 
 

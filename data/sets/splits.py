@@ -17,10 +17,16 @@ BURST_GAP_S = 60
 ALIKE = 16
 IDENTICAL = 1.5
 BLOCK = 20
+# In the public data, by how their files' names begin.
+FIXED_CAMERAS = ("webcam_", "tampere_")
+VALIDATION_CAMERAS = ("webcam_dlwkigk3", "webcam_f1q161no", "tampere_open")
 
 
 def is_validation(photo: Path) -> bool:
-    """Holds out about a tenth of a public set, in blocks of consecutive numbers."""
+    """Fixed cameras are held out whole or not at all. Of the sets that mix many cameras, about
+    a tenth is held out, in blocks of consecutive numbers."""
+    if photo.stem.startswith(FIXED_CAMERAS):
+        return photo.stem.startswith(VALIDATION_CAMERAS)
     match = re.fullmatch(r"(.*?)(\d+)\D*", photo.stem)
     group = f"{match[1]}{int(match[2]) // BLOCK}" if match else photo.stem
     return zlib.crc32(group.encode()) % 10 == 0

@@ -13,7 +13,7 @@ from data.formats.masks import read_mask, resize_mask
 
 IS_OBSTACLE, IS_WATER, IS_SKY, IS_HIDDEN = 1, 2, 4, 8
 IS_ANYTHING = 15
-TRAINING_SIDE_PX = 1024
+TRAINING_SIDE_PX = 1280
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,8 @@ class Sample:
     fat_px: int = 0
     # A place that every crop must show, in fractions of the photo.
     focus: tuple[float, float] | None = None
+    # The length of the camera's whole frame, where the photo is only a part of it.
+    frame_px: int | None = None
 
     def read(self) -> tuple[Rgb, Array]:
         rgb = fit_within(read_photo(self.photo, side_px=TRAINING_SIDE_PX), TRAINING_SIDE_PX)
