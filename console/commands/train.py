@@ -1,7 +1,8 @@
 """`retrain`, `train`, `average`, `compare` and `models`."""
 
+import math
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,10 +10,14 @@ from console.commands import options
 from console.commands.terminal import prepare_to_train, progress_bars, table
 from core.errors import InputError
 
+if TYPE_CHECKING:
+    from models.training.base_model import BaseModel
+
 commands = typer.Typer()
 models = typer.Typer(help="List, swap and carry model versions.", no_args_is_help=True)
 commands.add_typer(models, name="models")
 
+BASE_STEPS = 12_000
 NETWORKS = "lookout (ours), thesis-a to thesis-f, unet or segnet."
 Minutes = Annotated[float, typer.Option(min=0.01, metavar="M")]
 Steps = Annotated[int | None, typer.Option(min=1, help="End here if sooner, for a repeatable run.")]
@@ -56,28 +61,31 @@ def retrain(
 def train(
     data: PublicData,
     out: Out,
-    minutes: Minutes = 100,
     start: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A model to start from.")
     ] = None,
-    steps: Steps = None,
+    steps: Annotated[int, typer.Option(min=1, help="For each of the two looks.")] = BASE_STEPS,
+    minutes: Annotated[
+        float | None, typer.Option(min=0.01, metavar="M", help="End sooner, after this long.")
+    ] = None,
+    part: Annotated[
+        list[str] | None, typer.Option(help="Only first-look, second-look or clarity.")
+    ] = None,
     seed: options.SeedOption = 0,
 ) -> None:
-    """Train the base model on the public data, and score it on windows held out from that."""
+    """Train the base model on the public data, and score it on cameras held out from that."""
     prepare_to_train()
-    from data.augment.pasting import read_cutouts
-    from data.sets.corpus import training_sources
-    from models.training.candidates import Training
+    from models.training.base_model import SHARES, BaseModel
     from models.training.loop import Budget
 
-    budget, scratch = Budget(steps or float("inf"), minutes), out / "scratch"
+    if unknown := set(part or ()) - set(SHARES):
+        raise InputError(f"there is no part {unknown.pop()!r}; choose from {', '.join(SHARES)}")
     with progress_bars() as report:
-        training = Training(
-            scratch, budget, seed, lambda done: report("Training", done.share_of(budget))
-        )
-        sources = training_sources(data, scratch=scratch)
-        training.base_model(sources, read_cutouts(data / "train/cutouts"), out, start=start)
-    _validate(data, out)
+        model = BaseModel(data, out, start, Budget(steps, minutes or math.inf), seed, report)
+        for name in part or SHARES:
+            model.train(name)
+    if not part:
+        _validate(model)
 
 
 @commands.command()
@@ -86,25 +94,25 @@ def average(
     runs: Annotated[list[Path], typer.Argument(help="Model folders from one chain of `train`.")],
     out: Annotated[Path, typer.Option(metavar="DIR")],
 ) -> None:
-    """Make one model from the mean of several runs' weights, and score it as `train` does."""
+    """Make one first look from the mean of several runs' weights, and score it as `train` does."""
     prepare_to_train()
-    from data.augment.pasting import read_cutouts
-    from data.sets.corpus import training_sources
-    from models.training.candidates import average_models
+    from models.training.base_model import BaseModel
+    from models.training.loop import Budget
 
-    sources = training_sources(data, scratch=out / "scratch")
-    average_models(runs, sources, read_cutouts(data / "train/cutouts"), out)
-    _validate(data, out)
+    with progress_bars() as report:
+        model = BaseModel(data, out, None, Budget(), 0, report)
+        model.average(runs)
+    _validate(model)
 
 
-def _validate(data: Path, out: Path) -> None:
+def _validate(model: "BaseModel") -> None:
     from core.checker import LaunchChecker
     from data.formats.cases import read_cases
     from data.sets.validation import write_validation_set
     from models.evaluation.scoring import score
 
-    cases = read_cases(write_validation_set(data, out / "scratch/validation"))
-    for name, rate in score(LaunchChecker(out), cases).rates.items():
+    cases_file = write_validation_set(model.data, model.cutouts, model.scratch / "validation")
+    for name, rate in score(LaunchChecker(model.out), read_cases(cases_file)).rates.items():
         typer.echo(f"validation {name.replace('_', ' ')}: {rate}")
 
 

@@ -30,9 +30,9 @@ def write_atomically(path: Path, content: bytes, *, private: bool = False) -> No
             os.close(folder)
 
 
-def locked(folder: Path) -> AbstractContextManager[object]:
+def locked(folder: Path, *, timeout_s: float = 30) -> AbstractContextManager[object]:
     """Keeps out other threads and processes. The system frees it if the holder dies."""
     import filelock  # It loads asyncio, which a plain check has no time for.
 
     folder.mkdir(parents=True, exist_ok=True)
-    return filelock.FileLock(folder / ".lock", timeout=30)
+    return filelock.FileLock(folder / ".lock", timeout=timeout_s)

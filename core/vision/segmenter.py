@@ -32,8 +32,9 @@ def open_session(network: bytes, *, optimised: bool = True) -> onnxruntime.Infer
     return onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
 
 
-def as_input(rgb: Rgb) -> Array:
-    return cv2.cvtColor(rgb, cv2.COLOR_RGB2RGBA)[None]
+def as_input(pixels: Array) -> Array:
+    """A batch of one, with channels in fours, as the fast int8 kernels want them."""
+    return (cv2.cvtColor(pixels, cv2.COLOR_RGB2RGBA) if pixels.shape[2] == 3 else pixels)[None]
 
 
 def run(session: onnxruntime.InferenceSession, rgb: Rgb) -> Array:
@@ -48,8 +49,10 @@ def answer_to_test_card(session: onnxruntime.InferenceSession, side_px: int | No
     card = np.where(rows[..., None] < 48, (170, 200, 235), (30, 70, 100))
     card += (rows * 7 + columns * columns // 9)[..., None] % 17
     card[64:96, 24:72] = (columns[64:96, 24:72, None] // 4 % 2) * 255
+    if (channels := session.get_inputs()[0].shape[-1]) > 4:
+        card = card[..., np.arange(channels) % 3]
     logits = run(session, card.astype(np.uint8))
-    step = logits.shape[0] // 8
+    step = max(1, logits.shape[0] // 8)
     return logits[step // 2 :: step, step // 2 :: step].ravel()
 
 

@@ -1,8 +1,6 @@
 """The flight networks. Each takes RGB bytes, channels last."""
 
-import io
 import itertools
-import warnings
 from pathlib import Path
 
 import torch
@@ -11,7 +9,8 @@ from torch.nn import functional
 
 from core.files.atomic import write_atomically
 from flight.pilots import STACK
-from models.networks.lookout import conv_block
+from models.export.onnx_graph import to_onnx
+from models.networks.layers import conv_block
 
 
 class Pixels(nn.Module):
@@ -135,15 +134,5 @@ def lenet() -> nn.Module:
 
 
 def save_onnx(network: nn.Module, shape: tuple[int, ...], path: Path) -> None:
-    file = io.BytesIO()
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            network.cpu().eval(),
-            (torch.zeros(1, *shape, dtype=torch.uint8),),
-            file,  # type: ignore[arg-type]
-            input_names=["rgb"],
-            dynamic_axes={"rgb": {0: "batch"}},
-            opset_version=17,
-            dynamo=False,
-        )
-    write_atomically(path, file.getvalue())
+    example, free_axes = torch.zeros(1, *shape, dtype=torch.uint8), {"rgb": {0: "batch"}}
+    write_atomically(path, to_onnx(network, example, input_name="rgb", free_axes=free_axes))

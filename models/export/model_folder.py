@@ -6,7 +6,6 @@ import io
 import json
 import logging
 import tempfile
-import warnings
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 from datetime import UTC, datetime
@@ -24,7 +23,9 @@ from core.errors import InputError
 from core.files.atomic import write_atomically
 from core.vision import segmenter
 from models.export.balancing import balanced, round_evenly
+from models.export.onnx_graph import to_onnx
 from models.networks.lookout import Lookout, Network
+from models.networks.published import Published
 from models.training.loop import weights_bytes
 
 MIN_AGREEMENT = 0.97
@@ -36,7 +37,9 @@ class _ChannelsLast(nn.Module):
         self.network = copy.deepcopy(network).cpu()
         # The runtime's fast int8 kernels want input channels in fours. The fourth weighs nothing.
         first = next(layer for layer in self.network.modules() if isinstance(layer, nn.Conv2d))
-        first.weight = nn.Parameter(nn.functional.pad(first.weight, (0, 0, 0, 0, 0, 1)))
+        missing = -first.weight.shape[1] % 4
+        first.weight = nn.Parameter(nn.functional.pad(first.weight, (0, 0, 0, 0, 0, missing)))
+        self.input_channels = first.weight.shape[1]
 
     def forward(self, pixels: Tensor) -> Tensor:
         logits: Tensor = self.network(pixels.permute(0, 3, 1, 2))
@@ -54,19 +57,10 @@ class _Examples(quantization.CalibrationDataReader):  # type: ignore[misc]
 def float_onnx(network: Network) -> onnx.ModelProto:
     side_px = network.fixed_side_px or 64
     free_axes = {"pixels": {1: "height", 2: "width"}, "logits": {1: "rows", 2: "columns"}}
-    file = io.BytesIO()
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            _ChannelsLast(network).eval(),
-            (torch.zeros(1, side_px, side_px, 4),),
-            file,  # type: ignore[arg-type]
-            input_names=["pixels"],
-            output_names=["logits"],
-            dynamic_axes=None if network.fixed_side_px else free_axes,
-            opset_version=17,
-            dynamo=False,
-        )
-    return onnx.load_from_string(file.getvalue())
+    exported = _ChannelsLast(network)
+    example = torch.zeros(1, side_px, side_px, exported.input_channels)
+    free = None if network.fixed_side_px else free_axes
+    return onnx.load_from_string(to_onnx(exported, example, input_name="pixels", free_axes=free))
 
 
 def with_byte_input(model: onnx.ModelProto, network: Network) -> bytes:
@@ -93,10 +87,9 @@ def int8_onnx(network: Network, examples: Sequence[Rgb]) -> bytes:
         "scale": np.array(network.input_scale, np.float32),
         "zero_point": np.array(network.input_zero, np.uint8),
     }
-    if isinstance(network, Lookout):
-        round_evenly(model := float_onnx(balanced(network, examples)))
-    else:
-        model = float_onnx(network)
+    model = float_onnx(balanced(network, examples) if isinstance(network, Lookout) else network)
+    if not isinstance(network, Published):
+        round_evenly(model)
     upright = next(node.output[0] for node in model.graph.node if "pixels" in node.input)
     logging.disable(logging.WARNING)  # Its advice on preprocessing, which the exporter has done.
     try:

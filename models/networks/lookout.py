@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from core.classes import CLASS_NAMES
+from models.networks.layers import conv_block
 
 ENCODER = "mobilenetv4_conv_small"
 LAST_STAGE_BLOCKS = 3  # Of six. The rest cost a tenth of the time, for context we get elsewhere.
@@ -46,14 +47,6 @@ class Network(nn.Module):
     def from_pixels(self, rgb_bhwc: Tensor) -> Tensor:
         logits: Tensor = self(self.normalised(rgb_bhwc))
         return logits
-
-
-def conv_block(inputs: int, outputs: int, kernel: int = 3) -> nn.Sequential:
-    return nn.Sequential(
-        nn.Conv2d(inputs, outputs, kernel, padding=kernel // 2, bias=False),
-        nn.BatchNorm2d(outputs),
-        nn.ReLU(inplace=True),
-    )
 
 
 def _keep_strongest(makers: list[Any], reader: Any, count: int) -> None:

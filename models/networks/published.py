@@ -15,7 +15,8 @@ from core.classes import Array, Rgb
 from core.photos import resize
 from data.sets.batches import Source, draw_sample
 from data.sets.targets import IS_OBSTACLE, IS_SKY, IS_WATER
-from models.networks.lookout import Network, conv_block
+from models.networks.layers import conv_block
+from models.networks.lookout import Network
 from models.training.loop import Plan, Progress, best_device, fit
 
 BATCH = 8

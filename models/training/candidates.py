@@ -1,4 +1,4 @@
-"""Train any architecture, and export it as a model folder."""
+"""Train any architecture on a site's photos, and export the candidates for the gate."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,10 +9,10 @@ import numpy as np
 import safetensors.torch
 import torch
 
-from core.checker import LaunchChecker
-from core.classes import OBSTACLE, Array, Rgb
+from core.classes import OBSTACLE, Rgb
 from core.errors import InputError
 from core.vision.segmenter import WEIGHTS_FILE, read_record
+from data.augment.props import NO_PROPS, Props
 from data.sets.batches import Source, draw_batch
 from data.sets.corpus import source_of
 from data.simulator.dataset import write_frames
@@ -21,9 +21,7 @@ from models.networks.lookout import Lookout, Network
 from models.networks.published import PUBLISHED, Published, published_batch, train_published
 from models.registry import OURS
 from models.training.finetune import finetune
-from models.training.loop import Budget, Plan, Progress, best_device, blend
-from models.training.mining import mine_false_alarms
-from models.training.recipe import settle_normalisation, train_lookout
+from models.training.loop import Budget, Plan, Progress, blend, facts_of
 
 REHEARSED_FRAMES = 80
 CALIBRATION_CROPS = 96
@@ -43,35 +41,12 @@ def build(architecture: str, start: Path | None = None) -> Network:
 
 
 def calibration_crops(
-    network: Network, sources: Sequence[Source], cutouts: Sequence[Array] = ()
+    network: Network, sources: Sequence[Source], props: Props = NO_PROPS
 ) -> list[Rgb]:
     rng = np.random.default_rng(0)
     if network.fixed_side_px:
         return list(published_batch(sources, network.fixed_side_px, rng)[0])
-    return list(draw_batch(sources, rng, size=CALIBRATION_CROPS, cutouts=cutouts)[0])
-
-
-def average_models(
-    folders: Sequence[Path], sources: Sequence[Source], cutouts: Sequence[Array], out: Path
-) -> None:
-    """Of runs that each started from the one before. Their mean errs less than any of them."""
-    records = [read_record(folder) for folder in folders]
-    if any(record.get("architecture") != OURS for record in records):
-        raise InputError(f"only {OURS} models can be averaged")
-    network, (mean, *others) = Lookout(), [build(OURS, folder).state_dict() for folder in folders]
-    for count, weights in enumerate(others, 2):
-        mean = blend(mean, weights, 1 / count)
-    network.load_state_dict(mean)
-    settle_normalisation(network.to(best_device()), sources, cutouts)
-    runs = [record["training"] for record in records]
-    export(
-        network,
-        out,
-        calibration_crops(network, sources, cutouts),
-        architecture=OURS,
-        data=records[-1]["data"],
-        training={"steps": sum(run["steps"] for run in runs), "mean_of": runs},
-    )
+    return list(draw_batch(sources, rng, size=CALIBRATION_CROPS, props=props)[0])
 
 
 @dataclass(frozen=True)
@@ -91,27 +66,8 @@ class Training:
         return {
             "architecture": architecture,
             "data": {source.name: len(source.samples) for source in sources},
-            "training": {
-                "steps": progress.step,
-                "minutes": round(progress.seconds / 60, 1),
-                "seed": self.seed,
-            },
+            "training": facts_of(progress, self._plan),
         }
-
-    def base_model(
-        self, sources: Sequence[Source], cutouts: Sequence[Array], out: Path, *, start: Path | None
-    ) -> None:
-        """Our network by the full recipe, from ImageNet weights, or from `start` and its errors."""
-        torch.manual_seed(self.seed)
-        network = build(OURS, start) if start else Lookout(pretrained=True)
-        assert isinstance(network, Lookout)
-        mined = [mine_false_alarms(LaunchChecker(start), sources)] if start else []
-        progress = train_lookout(
-            network, [*sources, *mined], cutouts, self._plan, pace=0.5 if start else 1
-        )
-        settle_normalisation(network, sources, cutouts)
-        examples = calibration_crops(network, sources, cutouts)
-        export(network, out, examples, **self._facts(OURS, sources, progress))
 
     def candidates(
         self, architecture: str, sources: Sequence[Source], *, start: Path | None

@@ -19,9 +19,9 @@ from data.augment.pasting import paste_object
 from data.sets.batches import Source, augmented_crop, draw_sample, stacked
 from data.sets.targets import IS_OBSTACLE, IS_SKY, IS_WATER, Sample
 from models.networks.lookout import Lookout
+from models.training.first_look import lookout_optimizer
 from models.training.loop import Plan, Progress, best_device, fit
 from models.training.loss import window_loss
-from models.training.recipe import lookout_optimizer
 
 SITE_CROPS = 10
 STILL_CROPS = 3  # A site photographed in a breeze would teach that whatever is smooth is sky.

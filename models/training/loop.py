@@ -45,8 +45,20 @@ class Plan:
     report: Callable[[Progress], None] = field(default=lambda progress: None)
 
 
+def facts_of(progress: Progress, plan: Plan) -> dict[str, float]:
+    """For a model's record."""
+    return {"steps": progress.step, "minutes": round(progress.seconds / 60, 1), "seed": plan.seed}
+
+
 def best_device() -> torch.device:
     return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+def fast_arithmetic() -> torch.autocast:
+    """16-bit floats, where the processor has them: large layers run about twice as fast."""
+    device = best_device().type
+    has_them = device == "cuda" or (device == "cpu" and torch.cpu._is_avx512_bf16_supported())
+    return torch.autocast(device, torch.bfloat16, enabled=has_them)
 
 
 def fit(

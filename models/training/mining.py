@@ -6,24 +6,27 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from core.checker import LaunchChecker
-from core.rules import WHOLE_FRAME
+from core.vision.evidence import REFERENCE_PX, odds_of
 from core.vision.findings import pieces
+from core.vision.segmenter import Segmenter
 from data.sets.batches import Source
 from data.sets.targets import IS_WATER
+from models.teachers.suspects import whole_look
 
-MINED_SHARE = 0.18
-SUSPECT_ODDS = -1.5
+MINED_SHARE = 0.12
+SUSPECT_ODDS = -2.0
 CERTAIN_ODDS = 3.0  # Above this, the label has more likely left out a real thing.
 CLEARANCE_CELLS = 9
 SPOTS_A_PHOTO = 4
 
 
-def mine_false_alarms(checker: LaunchChecker, sources: Sequence[Source]) -> Source:
+def mine_false_alarms(segmenter: Segmenter, sources: Sequence[Source]) -> Source:
     mined = []
     for sample in (sample for source in sources for sample in source.samples if sample.mask):
         rgb, target = sample.read()
-        odds = checker.check(rgb, WHOLE_FRAME).evidence.cell_odds
+        odds = odds_of(
+            whole_look(segmenter, rgb, REFERENCE_PX / (sample.frame_px or max(rgb.shape)))
+        )
         water = cv2.resize((target == IS_WATER).view(np.uint8), odds.shape[::-1])
         is_open = cv2.erode(water, np.ones((CLEARANCE_CELLS,) * 2, np.uint8), borderValue=(0,)) > 0
         spots = [

@@ -1,4 +1,4 @@
-"""How our network is trained, from ImageNet weights or from an earlier model."""
+"""How the first look is trained, from ImageNet weights or from an earlier model."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,8 +9,8 @@ import torch
 from numpy.random import Generator
 from torch import Tensor
 
-from core.classes import Array
 from core.files.atomic import write_atomically
+from data.augment.props import Props
 from data.sets.batches import Source, draw_batch
 from models.networks.lookout import Lookout
 from models.training.loop import Plan, Progress, best_device, blend, fit, weights_bytes
@@ -27,7 +27,7 @@ SETTLING_SEED = 9
 def train_lookout(
     network: Lookout,
     sources: Sequence[Source],
-    cutouts: Sequence[Array],
+    props: Props,
     plan: Plan,
     *,
     pace: float,
@@ -38,7 +38,7 @@ def train_lookout(
     network.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
 
     def loss_of_batch(rng: Generator) -> Tensor:
-        batch = draw_batch(sources, rng, size=BATCH, cutouts=cutouts)
+        batch = draw_batch(sources, rng, size=BATCH, props=props)
         rgb, targets, weights = (torch.from_numpy(part).to(device) for part in batch)
         return window_loss(network.from_pixels(rgb), targets, weights)
 
@@ -53,12 +53,10 @@ def train_lookout(
     return progress
 
 
-def settle_normalisation(
-    network: Lookout, sources: Sequence[Source], cutouts: Sequence[Array]
-) -> None:
+def settle_normalisation(network: Lookout, sources: Sequence[Source], props: Props) -> None:
     """Training leaves the statistics of its last few batches, and those fit no mean of weights."""
     rngs = (np.random.default_rng([SETTLING_SEED, n]) for n in range(SETTLING_BATCHES))
-    batches = (draw_batch(sources, rng, size=BATCH, cutouts=cutouts)[0] for rng in rngs)
+    batches = (draw_batch(sources, rng, size=BATCH, props=props)[0] for rng in rngs)
     pixels = (network.normalised(torch.from_numpy(rgb)) for rgb in batches)
     torch.optim.swa_utils.update_bn(pixels, network, best_device())
 
