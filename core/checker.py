@@ -88,7 +88,7 @@ def judge(evidence: Evidence, rules: Rules, *, size_wh: tuple[int, int]) -> Chec
         reasons = [fault]  # What the network makes of such a picture means nothing.
     else:
         reasons += picture_checks.doubts(evidence, watched, ignored)
-    if set(reasons) - {Reason.CORRIDOR_OUT_OF_VIEW}:
+    if not all(reason.meaning.knows_other_headings for reason in reasons):
         findings.headings = [Heading(heading.heading_deg, False) for heading in findings.headings]
     if not fault and obstacle_pixels > rules.threshold:
         is_veil = _is_mostly_hidden(evidence, findings.doubtful)

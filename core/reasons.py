@@ -1,6 +1,7 @@
-"""Every reason to hold, and the one rule that turns reasons into a verdict."""
+"""Every reason to hold, what each means, and the one rule that turns reasons into a verdict."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from enum import StrEnum, auto
 
 
@@ -46,48 +47,125 @@ class Reason(StrEnum):
     SETTINGS_CHANGED = auto()
     SETTINGS_INVALID = auto()
 
+    @property
+    def meaning(self) -> "Meaning":
+        return MEANINGS[self]
 
-_UNSAFE = {
-    Reason.OBSTACLE: "Something is in the way. Hold the launch.",
-    Reason.APPROACHING: "Something is heading into the corridor. Hold until it has passed.",
+
+@dataclass(frozen=True)
+class Meaning:
+    """All that the code asks about a reason. The defaults are those of a fault in the picture."""
+
+    advice: str  # What the operator should do.
+    verdict: Verdict = Verdict.UNSURE
+    # It is about the set heading alone, so what the frame says of other headings still holds.
+    knows_other_headings: bool = False
+    # The picture is good enough to tell where the camera points, and whether it is frozen.
+    shows_the_view: bool = False
+    # It comes from counting pixels, so a higher threshold can lift it.
+    depends_on_threshold: bool = False
+    # It comes and goes from frame to frame, and starts no new period in the journal.
+    flutters: bool = False
+    # Frames arrive, but they are not of the present. If that lasts, the stream is opened again.
+    needs_reconnecting: bool = False
+
+
+MEANINGS = {
+    Reason.OBSTACLE: Meaning(
+        "Something is in the way. Hold the launch.",
+        verdict=Verdict.UNSAFE,
+        knows_other_headings=True,
+        shows_the_view=True,
+        depends_on_threshold=True,
+    ),
+    Reason.APPROACHING: Meaning(
+        "Something is heading into the corridor. Hold until it has passed.",
+        verdict=Verdict.UNSAFE,
+        knows_other_headings=True,
+        shows_the_view=True,
+    ),
+    Reason.WEAK_EVIDENCE: Meaning(
+        "There may be something small in the way. Look at the marked spot.",
+        knows_other_headings=True,
+        shows_the_view=True,
+        depends_on_threshold=True,
+        flutters=True,
+    ),
+    Reason.DEPTH_OBJECTS: Meaning(
+        "The depth model sees something in the way. Look for yourself.", shows_the_view=True
+    ),
+    Reason.TOO_SMALL: Meaning("The picture is too small to show a boat. Use a higher resolution."),
+    Reason.TOO_DARK: Meaning("It is too dark to see a boat. Check the way yourself."),
+    Reason.BLOWN_OUT: Meaning(
+        "The picture is overexposed. Check the way yourself, then the camera."
+    ),
+    Reason.FLAT: Meaning("The picture is blank. Check the way yourself, then uncover the lens."),
+    Reason.STATIC: Meaning(
+        "The picture is noise. Check the way yourself, then the camera's cable."
+    ),
+    Reason.FOG: Meaning("Fog could hide a boat. Check the way yourself."),
+    Reason.MISTED: Meaning("The picture is blurred. Check the way yourself, then wipe the lens."),
+    Reason.GLARE: Meaning("Glare could hide a boat. Check the way yourself."),
+    Reason.SMEARED: Meaning(
+        "Part of the picture is damaged. Check the way yourself, then the network."
+    ),
+    Reason.VIEW_HIDDEN: Meaning(
+        "Drops, dirt or glare hide part of the way. Check it, then wipe the lens.",
+        depends_on_threshold=True,
+    ),
+    Reason.NO_SEA: Meaning(
+        "No sea is in the window. Check where the camera points.", shows_the_view=True
+    ),
+    Reason.SKY_FOR_WATER: Meaning(
+        "Part of the water looks like sky. Check it for a white hull.", shows_the_view=True
+    ),
+    Reason.NOTHING_WATCHED: Meaning(
+        "Ignored zones cover most of the way. Shrink them in Calibrate."
+    ),
+    Reason.CORRIDOR_OUT_OF_VIEW: Meaning(
+        "The corridor is not in view. Turn the camera or the heading.", knows_other_headings=True
+    ),
+    Reason.HORIZON_MISMATCH: Meaning(
+        "There is water above the set horizon. Set it again in Calibrate.", shows_the_view=True
+    ),
+    Reason.CAMERA_MOVED: Meaning(
+        "The view differs from the calibrated one. Aim the camera or calibrate."
+    ),
+    Reason.STARTING: Meaning("Waiting for the first picture."),
+    Reason.CLEARING: Meaning(
+        "The way looks clear. Wait a moment while that is confirmed.",
+        knows_other_headings=True,
+        flutters=True,
+    ),
+    Reason.STALE: Meaning("No fresh picture. Check the way yourself."),
+    Reason.CAMERA_LOST: Meaning(
+        "No contact with the camera. Check the way yourself; it is being retried."
+    ),
+    Reason.CAMERA_HUNG: Meaning(
+        "The camera is not answering. Check the way yourself; it is being retried."
+    ),
+    Reason.FROZEN: Meaning(
+        "The picture has stopped moving. Check the way yourself, then the camera.",
+        needs_reconnecting=True,
+    ),
+    Reason.LAGGING: Meaning(
+        "The picture is arriving late. Check the way yourself, then the network.",
+        needs_reconnecting=True,
+    ),
+    Reason.SIZE_CHANGED: Meaning("The picture changed size. Wait a moment, and check the window."),
+    Reason.WORKER_CRASHED: Meaning("The check failed and is restarting. Check the way yourself."),
+    Reason.SETTINGS_CHANGED: Meaning(
+        "The settings changed. Wait a moment while the way is checked again."
+    ),
+    Reason.SETTINGS_INVALID: Meaning(
+        "The settings file has an error. Mend it, or restore it in Calibrate."
+    ),
 }
-_UNSURE = {
-    Reason.WEAK_EVIDENCE: "There may be something small in the way. Look at the marked spot.",
-    Reason.DEPTH_OBJECTS: "The depth model sees something in the way. Look for yourself.",
-    Reason.TOO_SMALL: "The picture is too small to show a boat. Use a higher resolution.",
-    Reason.TOO_DARK: "It is too dark to see a boat. Check the way yourself.",
-    Reason.BLOWN_OUT: "The picture is overexposed. Check the way yourself, then the camera.",
-    Reason.FLAT: "The picture is blank. Check the way yourself, then uncover the lens.",
-    Reason.STATIC: "The picture is noise. Check the way yourself, then the camera's cable.",
-    Reason.FOG: "Fog could hide a boat. Check the way yourself.",
-    Reason.MISTED: "The picture is blurred. Check the way yourself, then wipe the lens.",
-    Reason.GLARE: "Glare could hide a boat. Check the way yourself.",
-    Reason.SMEARED: "Part of the picture is damaged. Check the way yourself, then the network.",
-    Reason.VIEW_HIDDEN: "Drops, dirt or glare hide part of the way. Check it, then wipe the lens.",
-    Reason.NO_SEA: "No sea is in the window. Check where the camera points.",
-    Reason.SKY_FOR_WATER: "Part of the water looks like sky. Check it for a white hull.",
-    Reason.NOTHING_WATCHED: "Ignored zones cover most of the way. Shrink them in Calibrate.",
-    Reason.CORRIDOR_OUT_OF_VIEW: "The corridor is not in view. Turn the camera or the heading.",
-    Reason.HORIZON_MISMATCH: "There is water above the set horizon. Set it again in Calibrate.",
-    Reason.CAMERA_MOVED: "The view differs from the calibrated one. Aim the camera or calibrate.",
-    Reason.STARTING: "Waiting for the first picture.",
-    Reason.CLEARING: "The way looks clear. Wait a moment while that is confirmed.",
-    Reason.STALE: "No fresh picture. Check the way yourself.",
-    Reason.CAMERA_LOST: "No contact with the camera. Check the way yourself; it is being retried.",
-    Reason.CAMERA_HUNG: "The camera is not answering. Check the way yourself; it is being retried.",
-    Reason.FROZEN: "The picture has stopped moving. Check the way yourself, then the camera.",
-    Reason.LAGGING: "The picture is arriving late. Check the way yourself, then the network.",
-    Reason.SIZE_CHANGED: "The picture changed size. Wait a moment, and check the window.",
-    Reason.WORKER_CRASHED: "The check failed and is restarting. Check the way yourself.",
-    Reason.SETTINGS_CHANGED: "The settings changed. Wait a moment while the way is checked again.",
-    Reason.SETTINGS_INVALID: "The settings file has an error. Mend it, or restore it in Calibrate.",
-}
-ADVICE = _UNSAFE | _UNSURE
 
 
 def verdict_of(reasons: Iterable[Reason]) -> Verdict:
     """Safe is the absence of every reason to hold."""
-    present = set(reasons)
-    if not present:
+    verdicts = {reason.meaning.verdict for reason in reasons}
+    if not verdicts:
         return Verdict.SAFE
-    return Verdict.UNSAFE if present & _UNSAFE.keys() else Verdict.UNSURE
+    return Verdict.UNSAFE if Verdict.UNSAFE in verdicts else Verdict.UNSURE

@@ -1,12 +1,13 @@
 """What one check of one frame gives."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
 from core.classes import Array, Mask
 from core.obstacles import Heading, Obstacle
-from core.reasons import ADVICE, Reason, Verdict, verdict_of
+from core.reasons import Reason, Verdict, verdict_of
 from core.rules import Rules
 from core.vision.evidence import Evidence
 
@@ -31,8 +32,7 @@ class CheckResult:
     @property
     def is_seen_clearly(self) -> bool:
         """Whether the picture is good enough to say where the camera points."""
-        harmless = {Reason.OBSTACLE, Reason.WEAK_EVIDENCE, Reason.HORIZON_MISMATCH, Reason.NO_SEA}
-        return set(self.reasons) <= harmless | {Reason.DEPTH_OBJECTS, Reason.SKY_FOR_WATER}
+        return all(reason.meaning.shows_the_view for reason in self.reasons)
 
     @cached_property
     def mask(self) -> Mask:
@@ -44,16 +44,23 @@ class CheckResult:
         return nearest_clear(self.headings, self.rules)
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "verdict": self.verdict,
-            "reasons": self.reasons,
-            "advice": [ADVICE[reason] for reason in self.reasons],
-            "obstacle_pixels": self.obstacle_pixels,
-            "threshold": self.rules.threshold,
-            "obstacles": [asdict(obstacle) for obstacle in self.obstacles],
-            "suggested_heading_deg": self.suggested_heading_deg,
-            "hint": self.hint,
-        }
+        return verdict_json(self.reasons, self.rules, self, self.headings)
+
+
+def verdict_json(
+    reasons: Sequence[Reason], rules: Rules, frame: CheckResult | None, headings: list[Heading]
+) -> dict[str, Any]:
+    """The fields that a photo's verdict and the live one share. `frame` is None without one."""
+    return {
+        "verdict": verdict_of(reasons),
+        "reasons": list(reasons),
+        "advice": [reason.meaning.advice for reason in reasons],
+        "obstacle_pixels": frame.obstacle_pixels if frame else 0,
+        "threshold": rules.threshold,
+        "obstacles": [asdict(obstacle) for obstacle in frame.obstacles] if frame else [],
+        "suggested_heading_deg": nearest_clear(headings, rules),
+        "hint": frame.hint if frame else None,
+    }
 
 
 def nearest_clear(headings: list[Heading], rules: Rules) -> float | None:

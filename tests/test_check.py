@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from core import InputError, LaunchChecker, Reason, Window
 from core.photos import read_photo
-from core.reasons import ADVICE, verdict_of
+from core.reasons import verdict_of
 from core.site.home import SHIPPED_MODEL
 from data.formats.cases import read_cases
 from data.simulator.render import Renderer
@@ -34,7 +34,7 @@ def test_open_sea_is_safe_and_a_boat_is_not(sea, boat):
 @given(st.sets(st.sampled_from(Reason)))
 def test_safe_is_the_absence_of_every_reason(reasons):
     assert (verdict_of(reasons) == "safe") == (not reasons)
-    assert all(ADVICE[reason] for reason in reasons)
+    assert all(reason.meaning.advice for reason in reasons)
 
 
 def test_the_threshold_means_the_same_at_any_resolution(checker):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from console.commands import options
-from core.reasons import ADVICE, Verdict
+from core.reasons import Verdict
 
 if TYPE_CHECKING:
     from core.batch import Checked
@@ -91,7 +91,7 @@ def _print(checked: "Checked") -> None:
         parts.append(
             f"{result.obstacle_pixels} px" + (f" at {min(ranges):.0f} m" if ranges else "")
         )
-    typer.echo("  ".join([*parts, *(ADVICE[reason] for reason in result.reasons)]))
+    typer.echo("  ".join([*parts, *(reason.meaning.advice for reason in result.reasons)]))
 
 
 @commands.command()

@@ -131,7 +131,8 @@ def create_api(site: Site, **options: Any) -> FastAPI:
     async def health() -> Response:
         """Whether frames are being checked, whatever they show."""
         reading = site.engine.read()
-        is_ok = reading.sighting is not None and Reason.FROZEN not in reading.reasons
+        is_of_the_past = any(reason.meaning.needs_reconnecting for reason in reading.reasons)
+        is_ok = reading.sighting is not None and not is_of_the_past
         answer = {"ok": is_ok, "reasons": reading.reasons, "problems": site.problems()}
         return JSONResponse(answer, 200 if is_ok else 503)
 

@@ -1,6 +1,6 @@
 """The live verdict at one moment, as pages, the API, MQTT and the journal all read it."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -9,18 +9,9 @@ from core.drawing import draw_overlay
 from core.live.clear_spell import LIFETIME_S
 from core.live.tracking import Forecast
 from core.photos import encode_jpeg, fit_within
-from core.reasons import ADVICE, Reason, Verdict, verdict_of
-from core.result import CheckResult, nearest_clear
+from core.reasons import Reason, Verdict, verdict_of
+from core.result import CheckResult, verdict_json
 from core.site.settings import Settings
-
-# With any other reason, nothing is known about other headings either.
-_ABOUT_THE_WAY = {
-    Reason.OBSTACLE,
-    Reason.APPROACHING,
-    Reason.WEAK_EVIDENCE,
-    Reason.CLEARING,
-    Reason.CORRIDOR_OUT_OF_VIEW,
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,31 +51,23 @@ class Reading:
     @property
     def valid_for_s(self) -> float:
         if self.sighting is None or self.frame_age_s is None:
-            return LIFETIME_S  # An "unsure" that rests on no frame is as good as the server.
+            return LIFETIME_S  # With no frame to age, it holds until the next answer is due.
         return max(0.0, LIFETIME_S - self.frame_age_s)
 
     @property
     def forecast(self) -> Forecast:
-        knows_the_way = set(self.reasons) <= _ABOUT_THE_WAY
+        knows_the_way = all(reason.meaning.knows_other_headings for reason in self.reasons)
         return self.sighting.forecast if self.sighting and knows_the_way else Forecast()
 
     def to_json(self) -> dict[str, Any]:
         result = self.sighting.result if self.sighting else None
         forecast = self.forecast
-        return {
-            "verdict": self.verdict,
-            "reasons": list(self.reasons),
-            "advice": [ADVICE[reason] for reason in self.reasons],
+        return verdict_json(self.reasons, self.settings, result, forecast.headings) | {
             "detail": self.detail,
             "frame_age_s": None if self.frame_age_s is None else round(self.frame_age_s, 3),
             "valid_for_s": round(self.valid_for_s, 3),
-            "obstacle_pixels": result.obstacle_pixels if result else 0,
-            "threshold": self.settings.threshold,
-            "obstacles": [asdict(obstacle) for obstacle in result.obstacles] if result else [],
             "approaching": [str(arrival) for arrival in forecast.arrivals],
             "clear_in_s": forecast.clear_in_s,
-            "suggested_heading_deg": nearest_clear(forecast.headings, self.settings),
-            "hint": result.hint if result else None,
             "live": self.live,
             "clear_to_launch": self.live and self.verdict is Verdict.SAFE,
             "model": self.model,

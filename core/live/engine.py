@@ -170,7 +170,7 @@ class Engine:
                     self._interrupt(Reason.LAGGING, f"{frame.lag_s:.1f} s behind.")
                 else:
                     self._check(frame, source)
-                faults = {Reason.LAGGING, Reason.FROZEN} & set(self.read().reasons)
+                faults = [r for r in self.read().reasons if r.meaning.needs_reconnecting]
                 if not faults or not frame.live:
                     healthy_s = frame.arrived_s
                 elif frame.arrived_s - healthy_s > RECONNECT_AFTER_S:

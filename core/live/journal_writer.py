@@ -10,7 +10,6 @@ from core.clock import now_s
 from core.errors import InputError
 from core.live.current_verdict import Reading
 from core.live.engine import Engine
-from core.reasons import Reason
 from core.site.journal import Journal, Period
 
 SAMPLE_S = 0.1
@@ -45,7 +44,7 @@ class Recorder:
         with self._noting:
             reading, moment = self._engine.read(), time.time()
             # Reasons may flutter from frame to frame, and each period costs a snapshot.
-            reasons = set(reading.reasons) - {Reason.CLEARING, Reason.WEAK_EVIDENCE}
+            reasons = {reason for reason in reading.reasons if not reason.meaning.flutters}
             state = (reading.verdict, reasons, reading.model, reading.settings, reading.live)
             if state != self._state:
                 self._state = state

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from core.checker import LaunchChecker
 from core.errors import InputError
-from core.reasons import Reason
 from data.formats.pairs import Pair
 from models.evaluation.scoring import Outcome, cases_of, score
 
@@ -13,7 +12,6 @@ THRESHOLDS = (0, 2, 5, 10, 20, 40, 80, 160, 320, 640, 1280)
 # A site's photos seldom show a small buoy far out, so they cannot vouch for letting one pass.
 HIGHEST_SUGGESTED = 20
 MIN_BLOCKED = 10
-_BY_PIXELS = {Reason.OBSTACLE, Reason.WEAK_EVIDENCE, Reason.VIEW_HIDDEN}
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,8 @@ class Sweep:
 
 def sweep_outcomes(outcomes: Sequence[Outcome]) -> Sweep:
     def holds(outcome: Outcome, threshold: int) -> bool:
-        return bool(set(outcome.reasons) - _BY_PIXELS) or outcome.doubtful_pixels > threshold
+        holds_anyway = any(not reason.meaning.depends_on_threshold for reason in outcome.reasons)
+        return holds_anyway or outcome.doubtful_pixels > threshold
 
     blocked = [outcome for outcome in outcomes if outcome.case.blocked]
     clear = [outcome for outcome in outcomes if not outcome.case.blocked]
