@@ -7,13 +7,13 @@ import cv2
 import numpy as np
 
 from console.benchmark import Bench, Rows, inputs
-from console.commands.terminal import require_training_extra
 from core.checker import LaunchChecker
 from core.rules import PRESETS
 from core.site.home import SHIPPED_MODEL
 from core.timing import median_ms
 from core.vision import segmenter
 from flight.rehearsal import OWN_CORRIDOR
+from models.extra import require_training_extra
 
 ROUNDS = 7
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from console.commands import options
+from console.commands.terminal import printable
 from core.reasons import Verdict
 
 if TYPE_CHECKING:
@@ -73,11 +74,6 @@ def check(
         if overlay:
             checked.save_overlay(overlay)
     raise typer.Exit(next(status for verdict, status in _STATUS.items() if verdict in seen))
-
-
-def printable(text: object) -> str:
-    """A file's name must not steer the terminal."""
-    return "".join(c if c.isprintable() else "?" for c in str(text))
 
 
 def _print(checked: "Checked") -> None:

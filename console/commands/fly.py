@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from console.commands import options
-from console.commands.terminal import prepare_to_train, progress_bars, table
+from console.commands.terminal import prepare_to_train, progress_bars
+from core.files.spreadsheet import markdown_table
 
 if TYPE_CHECKING:
     from flight.training.common import Run
@@ -44,7 +45,7 @@ def rehearse(
             flown.append(launch)
             report("Rehearsing", len(flown) / launches)
     counts = rehearsal.tally(flown)
-    typer.echo(json.dumps(counts) if as_json else table([counts]))
+    typer.echo(json.dumps(counts) if as_json else markdown_table([counts]))
 
 
 @commands.command()
@@ -70,7 +71,9 @@ def landing(
     if as_json:
         typer.echo(json.dumps({"path": str(photo), **answer}))
     else:
-        typer.echo(table(answer["best"]) if answer["best"] else "No place to land was found.")
+        typer.echo(
+            markdown_table(answer["best"]) if answer["best"] else "No place to land was found."
+        )
     if overlay:
         path = free_name(overlay / f"{photo.stem}-landing.jpg")
         write_atomically(path, encode_jpeg(draw_survey(rgb, found)))
@@ -136,7 +139,7 @@ def train_landing(
         from flight.training.landing import train_lenet
 
         train_lenet(run, found)
-    typer.echo(table([score_scenes(FlightModel(run.folder / "landing.onnx"), found)]))
+    typer.echo(markdown_table([score_scenes(FlightModel(run.folder / "landing.onnx"), found)]))
 
 
 @flight.command()
@@ -152,5 +155,5 @@ def compare(
     with progress_bars() as report:
         results = trials.compare(site, flights=flights, report=report)
     write_atomically(site.flight / trials.RESULTS, json.dumps(results, indent=1).encode())
-    typer.echo(f"{table(results['depth'])}\n\n{table(results['pilots'])}\n")
+    typer.echo(f"{markdown_table(results['depth'])}\n\n{markdown_table(results['pilots'])}\n")
     typer.echo("The console's Pilots page now plots these, with the confusion matrices.")

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from console.commands import options
-from console.commands.check import printable
+from console.commands.terminal import printable
 
 commands = typer.Typer(help="Bring photos and labels in, and export them.", no_args_is_help=True)
 

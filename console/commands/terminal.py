@@ -1,21 +1,10 @@
-"""Progress bars, tables and the check for the training extra."""
+"""Progress bars, safe text, and the set-up of a process that trains."""
 
-import importlib.util
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
-from core.errors import InputError
-
-TRAINING_MODULES = ("torch", "timm", "onnx", "safetensors")
-
-
-def require_training_extra() -> None:
-    if not all(map(importlib.util.find_spec, TRAINING_MODULES)):
-        raise InputError(
-            'this needs the "train" extra. In a clone of safelaunch, run: pip install ".[train]"'
-        )
+from models.extra import require_training_extra
 
 
 def prepare_to_train() -> None:
@@ -45,13 +34,6 @@ def progress_bars() -> Iterator[Callable[[str, float], None]]:
         yield report
 
 
-def table(rows: Sequence[dict[str, Any]]) -> str:
-    """As Markdown, which reads well in a terminal too."""
-    names = list(rows[0])
-    cells = [
-        [name.replace("_", " ") for name in names],
-        *([str(row[n]) for n in names] for row in rows),
-    ]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    cells.insert(1, ["-" * width for width in widths])
-    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in cells)
+def printable(text: object) -> str:
+    """A file's name must not steer the terminal."""
+    return "".join(c if c.isprintable() else "?" for c in str(text))

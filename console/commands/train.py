@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from console.commands import options
-from console.commands.terminal import prepare_to_train, progress_bars, table
+from console.commands.terminal import prepare_to_train, progress_bars
 from core.errors import InputError
+from core.files.spreadsheet import markdown_table
 
 if TYPE_CHECKING:
     from models.training.base_model import BaseModel
@@ -138,7 +139,7 @@ def compare(
         rows = list(
             compare_networks(names, find_pairs(data), test, out=out, minutes=minutes, report=report)
         )
-    text = f"{table(rows)}\n\nEach published network trained for {minutes:g} minutes.\n"
+    text = f"{markdown_table(rows)}\n\nEach published network trained for {minutes:g} minutes.\n"
     write_atomically(out / "comparison.md", text.encode())
     write_atomically(out / "comparison.html", plot(rows).to_html().encode())
     typer.echo(f"{text}The plot is {out / 'comparison.html'}")
@@ -150,7 +151,7 @@ def list_(home: options.HomeOption = None) -> None:
     from core.site.home import Home
     from models.registry import Registry
 
-    typer.echo(table(Registry(Home.locate(home)).summary()))
+    typer.echo(markdown_table(Registry(Home.locate(home)).summary()))
 
 
 @models.command()

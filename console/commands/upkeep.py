@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from console.commands import options
-from console.commands.terminal import table
 from core.errors import InputError
+from core.files.spreadsheet import markdown_table
 
 commands = typer.Typer()
 
@@ -47,7 +47,7 @@ def benchmark(
     for part in parts or PARTS:
         try:
             rows = [{part: what, "measured": value} for what, value in run_part(part, large=large)]
-            typer.echo(table(rows) + "\n")
+            typer.echo(markdown_table(rows) + "\n")
         except InputError as error:
             if parts:
                 raise

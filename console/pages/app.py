@@ -9,7 +9,8 @@ from console.pages import calibrate, camera, flight, history, live, models, phot
 from console.site import Site
 from labeling.intake import Intake
 from labeling.pages import editor, gallery, review, upload
-from labeling.pages.shared import ask_name, errors_shown, show_notice, who
+from widgets.name import ask_name, who
+from widgets.text import errors_shown, show_notice
 
 STYLE = """<style>
 [data-testid=stMainBlockContainer] { padding: 3.2rem 1.5rem 2rem }

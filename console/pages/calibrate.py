@@ -6,7 +6,7 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-from console.pages import charts, corridor
+from console.pages import corridor
 from console.site import Site
 from core.camera.capture import Frame
 from core.corridor.geometry import Geometry
@@ -17,9 +17,10 @@ from core.rules import DEFAULT_WINDOW, MAX_THRESHOLD, PRESETS, Window
 from core.site.settings import Settings, from_toml
 from core.view.aim import Aim
 from labeling.datasets import approved_pairs
-from labeling.pages.shared import errors_shown, notify, plain
 from labeling.store import LabelStore
 from models.evaluation.threshold import sweep_thresholds
+from widgets import plots
+from widgets.text import errors_shown, notify, plain
 
 THRESHOLDS = [
     *range(0, 20),
@@ -211,7 +212,7 @@ def _evidence(site: Site) -> None:
             )
         ]
         axis = {"title": "threshold", "type": "category"}
-        charts.show(charts.figure(lines, "", xaxis=axis, legend={"orientation": "h", "y": 1.2}))
+        plots.show(plots.figure(lines, "", xaxis=axis, legend={"orientation": "h", "y": 1.2}))
         st.button(
             f"Use the suggested {sweep.suggested}",
             on_click=_change,

@@ -9,7 +9,7 @@ from core.camera.capture import first_frame
 from core.camera.sources import normalised, shown
 from core.drawing import draw_overlay
 from core.photos import encode_jpeg
-from labeling.pages.shared import errors_shown, notify, plain
+from widgets.text import errors_shown, notify, plain
 
 HINTS = {
     "Network camera": "rtsp://user:password@camera/stream, or an http:// MJPEG address",

@@ -4,33 +4,17 @@ import time
 from typing import Any
 
 import plotly.graph_objects as go
-import streamlit as st
 
-from console.commands.terminal import table as markdown_table
 from core.drawing import VERDICT_COLOURS
 from core.live.current_verdict import Reading
 from core.live.journal_writer import RECENT_S
 from core.reasons import Verdict
 from core.rules import Corridor
 from core.site.journal import local_time
-from labeling.pages.shared import plain
+from widgets.plots import figure
 
 COLOURS = {verdict: f"rgb{colour}" for verdict, colour in VERDICT_COLOURS.items()}
 INK = "#39424e"
-
-
-def show(figure: go.Figure, **options: Any) -> Any:
-    return st.plotly_chart(figure, config={"displayModeBar": False}, **options)
-
-
-def table(rows: list[dict[str, Any]]) -> None:
-    """As Markdown: Streamlit's own tables would load pandas, which is 60 MB."""
-    st.markdown(markdown_table([{name: plain(cell) for name, cell in row.items()} for row in rows]))
-
-
-def figure(traces: list[Any], title: str, *, height: int = 300, **layout: Any) -> go.Figure:
-    margin = {"l": 10, "r": 10, "t": 36, "b": 10}
-    return go.Figure(traces, {"title": title, "height": height, "margin": margin, **layout})
 
 
 def recent_strip(recent: list[tuple[float, str, int]], threshold: int) -> go.Figure:

@@ -14,7 +14,7 @@ from core.corridor.geometry import Geometry
 from core.errors import InputError
 from core.rules import CORRIDOR_LIMITS, Corridor
 from core.view import calibration
-from labeling.pages.shared import notify, plain
+from widgets.text import notify, plain
 
 FIRST_GUESS = Corridor(camera_height_m=3, fov_deg=62, horizon=0.42)
 # Label and step.

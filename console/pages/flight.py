@@ -16,6 +16,7 @@ from core.photos import encode_jpeg, read_photo
 from core.reasons import Verdict
 from flight import depth, landing, rehearsal, trials
 from flight.runtime import flight_file, load
+from widgets import lists, plots
 
 SIMULATED = "These figures come from simulation alone."
 TURNS = ["left", "straight", "right"]
@@ -48,7 +49,7 @@ def rehearsal_page(site: Site) -> None:
         column.metric(name.replace("_", " ").capitalize(), number)
     left, right = st.columns([2, 3])
     with left:
-        charts.show(_paths(launches))
+        plots.show(_paths(launches))
     # Those that were called safe come first: they are the ones to learn from.
     collisions = sorted((x for x in launches if x.collision_s), key=lambda x: bool(x.reasons))
     if collisions:
@@ -96,7 +97,7 @@ def _paths(launches: list[rehearsal.Launch]) -> go.Figure:
     traces.append(
         go.Scatter(x=edge[:, 0], y=edge[:, 1], mode="lines", name="corridor", line_color=charts.INK)
     )
-    return charts.figure(traces, "Paths from above, in metres", height=480, legend_orientation="h")
+    return plots.figure(traces, "Paths from above, in metres", height=480, legend_orientation="h")
 
 
 def _replay(collisions: dict[str, rehearsal.Launch]) -> None:
@@ -131,7 +132,7 @@ def depth_page(site: Site) -> None:
             column.image(encode_jpeg(picture), width="stretch")
 
     view()
-    charts.table(json.loads(flight_file(trials.RESULTS, site.home).read_bytes())["depth"])
+    lists.table(json.loads(flight_file(trials.RESULTS, site.home).read_bytes())["depth"])
     st.caption(SIMULATED)
 
 
@@ -144,15 +145,15 @@ def pilots_page(site: Site) -> None:
     )
     left, right = st.columns(2)
     with left:
-        charts.table(results["pilots"])
+        lists.table(results["pilots"])
     rates = go.Bar(
         x=[row["collision_rate"] for row in results["pilots"]],
         y=[row["pilot"] for row in results["pilots"]],
         orientation="h",
     )
     with right:
-        charts.show(
-            charts.figure(
+        plots.show(
+            plots.figure(
                 [rates], "Collision rate", xaxis_tickformat=".0%", yaxis_autorange="reversed"
             )
         )
@@ -161,8 +162,8 @@ def pilots_page(site: Site) -> None:
             z=counts, x=TURNS, y=TURNS, texttemplate="%{z}", colorscale="Blues", showscale=False
         )
         with column:
-            charts.show(
-                charts.figure([cells], name, xaxis_title="its turn", yaxis_title="the expert's")
+            plots.show(
+                plots.figure([cells], name, xaxis_title="its turn", yaxis_title="the expert's")
             )
 
 
@@ -180,6 +181,6 @@ def landing_page(site: Site) -> None:
         left.image(encode_jpeg(landing.draw_survey(rgb, found)), width="stretch")
         with right:
             if best := found.to_json()["best"]:
-                charts.table([{"rank": rank, **spot} for rank, spot in enumerate(best, 1)])
+                lists.table([{"rank": rank, **spot} for rank, spot in enumerate(best, 1)])
             else:
                 st.warning("No place to land was found.")

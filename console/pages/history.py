@@ -9,7 +9,10 @@ from console.pages import charts
 from console.site import Site
 from core.reasons import Verdict
 from core.site.journal import Journal, Period, local_time, periods_csv
-from labeling.pages.shared import download_button, one_page_of, plain
+from widgets import plots
+from widgets.files import download_button
+from widgets.lists import one_page_of
+from widgets.text import plain
 
 MAX_LISTED = 2000
 PER_PAGE = 25
@@ -35,7 +38,7 @@ def history_page(site: Site) -> None:
         st.caption(
             "No live camera on these days. The hours are those of the simulator or a replay."
         )
-    charts.show(charts.availability(hours or journal.availability(first, last, live=False)))
+    plots.show(charts.availability(hours or journal.availability(first, last, live=False)))
 
     # New periods come all the time, and must not move the one that is being looked at.
     query = (first, last, verdicts)

@@ -6,6 +6,7 @@ import streamlit as st
 
 from console.pages import charts
 from console.site import Site
+from widgets import plots
 
 WEB = Path(__file__).with_name("web")
 
@@ -31,10 +32,10 @@ def live_page(site: Site) -> None:
         corridor = reading.settings.corridor
         strip, *plan = st.columns([3, 2] if corridor else 1)
         with strip:
-            charts.show(charts.recent_strip(list(site.recorder.recent), reading.settings.threshold))
+            plots.show(charts.recent_strip(list(site.recorder.recent), reading.settings.threshold))
         if corridor:
             with plan[0]:
-                charts.show(charts.plan_view(reading, corridor))
+                plots.show(charts.plan_view(reading, corridor))
 
     recent()
 

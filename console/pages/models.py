@@ -6,7 +6,6 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from console.commands.terminal import require_training_extra
 from console.job import Job
 from console.pages import charts
 from console.site import Site
@@ -17,10 +16,12 @@ from core.rules import WHOLE_FRAME
 from core.site.home import SHIPPED
 from data.sets.splits import HELD_OUT
 from labeling.datasets import MIN_LABELS
-from labeling.pages.shared import download_button, errors_shown, notify, plain
-from labeling.pages.upload import on_disk
 from labeling.store import LabelStore, Status
+from models.extra import require_training_extra
 from models.registry import Registry, Version
+from widgets import lists, plots
+from widgets.files import download_button, on_disk
+from widgets.text import errors_shown, notify, plain
 
 COMPARED_PHOTOS = 4
 
@@ -61,13 +62,13 @@ def _follow(job: Job, minutes: int) -> None:
             go.Scatter(y=losses, name="each step", line={"color": "#b9cde2", "width": 1}),
             go.Scatter(y=mean, x0=span / 2, name="mean", line_color=charts.INK),
         ]
-        charts.show(charts.figure(lines, "Training loss", xaxis_title="step"))
+        plots.show(plots.figure(lines, "Training loss", xaxis_title="step"))
 
 
 def models_page(site: Site) -> None:
     st.title("Models")
     registry = Registry(site.home)
-    charts.table(registry.summary())
+    lists.table(registry.summary())
     versions = {version.name: version for version in registry.versions()}
     in_use = registry.in_use()
     parent = versions[in_use].record.get("parent", SHIPPED) if in_use in versions else SHIPPED

@@ -14,8 +14,8 @@ from core.checker import LAND_HINT
 from core.drawing import draw_overlay
 from core.files.spreadsheet import to_csv
 from core.photos import encode_jpeg
-from labeling.pages.shared import download_button, plain
-from labeling.pages.upload import on_disk
+from widgets.files import download_button, on_disk
+from widgets.text import plain
 
 MAX_PICTURES = 60
 COLUMNS = ("path", "time_s", "verdict", "reasons", "obstacle_pixels", "error")

@@ -1,8 +1,9 @@
-"""CSV that a spreadsheet opens as it was written."""
+"""Rows as text: CSV that a spreadsheet opens as it was written, and Markdown."""
 
 import csv
 import io
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 
 def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
@@ -16,3 +17,15 @@ def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
 def _as_text(cell: object) -> object:
     is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if is_formula else cell
+
+
+def markdown_table(rows: Sequence[dict[str, Any]]) -> str:
+    """It reads well in a terminal too."""
+    names = list(rows[0])
+    cells = [
+        [name.replace("_", " ") for name in names],
+        *([str(row[n]) for n in names] for row in rows),
+    ]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in cells)

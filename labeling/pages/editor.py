@@ -11,12 +11,13 @@ from core.errors import InputError
 from core.photos import encode_jpeg
 from labeling.edits import Edit
 from labeling.intake import Intake
-from labeling.pages.shared import errors_shown, notify, plain, who
 from labeling.queue import labelling_queue
 from labeling.selecting import Selector
 from labeling.session import Pen, Session
 from labeling.store import Status
 from labeling.viewport import Viewport, canvas_points
+from widgets.name import who
+from widgets.text import errors_shown, notify, plain
 
 TOOLS = {
     "Brush": ("B", "Paint with the chosen class."),

@@ -15,8 +15,11 @@ from core.photos import encode_jpeg, fit_within, read_photo
 from labeling.exporting import export_zip
 from labeling.intake import Intake
 from labeling.pages.review import open_in_editor
-from labeling.pages.shared import download_button, errors_shown, one_page_of, plain, who
 from labeling.store import LabelStore, Photo, Status
+from widgets.files import download_button
+from widgets.lists import one_page_of
+from widgets.name import who
+from widgets.text import errors_shown, plain
 
 PER_PAGE = 12
 STATUS_COLOURS = {

@@ -9,8 +9,9 @@ from core.site.journal import local_time
 from labeling.edits import rasterise
 from labeling.intake import Intake
 from labeling.notes import review_notes
-from labeling.pages.shared import errors_shown, notify, plain, who
 from labeling.store import Label, LabelStore, Photo, Status
+from widgets.name import who
+from widgets.text import errors_shown, notify, plain
 
 
 def review_page(intake: Intake) -> None:

@@ -1,24 +1,10 @@
 """Add photos: many at once or a zip, with or without labels."""
 
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
-
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from core.files.archives import free_name, safe_name
 from labeling.importing import import_paths, summary
 from labeling.intake import Intake, Receipt
-
-
-@contextmanager
-def on_disk(uploads: Sequence[UploadedFile]) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as folder:
-        for upload in uploads:
-            free_name(Path(folder, safe_name(upload.name))).write_bytes(upload.getbuffer())
-        yield Path(folder)
+from widgets.files import on_disk
 
 
 def upload_page(intake: Intake) -> None:

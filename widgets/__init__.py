@@ -1,0 +1,1 @@
+"""Parts that the operator's pages and the labelling pages share."""
