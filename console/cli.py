@@ -6,7 +6,7 @@ import traceback
 
 import typer
 
-from console.commands import check, fly, label, serve, train, upkeep
+from console.commands import check, develop, fly, label, serve, train, upkeep
 from core.errors import InputError
 
 ERROR = 2
@@ -15,12 +15,12 @@ app = typer.Typer(
     help="Is the way clear for the drone? Start with `safelaunch console`.",
     no_args_is_help=True,
     add_completion=False,
-    rich_markup_mode=None,
+    rich_markup_mode="markdown",
     pretty_exceptions_enable=False,  # They print local variables, such as a camera's password.
 )
-for group in (check, serve, train, fly, upkeep):
+# In the order of `--help`, where each command names its own section.
+for group in (serve, check, upkeep, label, train, fly, develop):
     app.add_typer(group.commands)
-app.add_typer(label.commands, name="label")
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 
-from console.benchmark import rig
+from console.devtools import rig
 from core import InputError, LaunchChecker
 from core.site.home import SHIPPED_MODEL, Home
 from data.simulator.render import Renderer

@@ -11,7 +11,7 @@ from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
 from console import guard
-from console.benchmark import rig
+from console.devtools import rig
 from console.http.api import create_api
 from console.site import Site
 from core.photos import encode_jpeg, read_photo

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from console.benchmark import rig
+from console.devtools import rig
 from core import InputError, Window
 from core.camera.capture import Capture, first_frame
 from core.camera.sources import shown

@@ -16,7 +16,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from console.benchmark import rig
+from console.devtools import rig
 from console.site import Site
 from core import InputError, LaunchChecker, Window
 from core.photos import encode_jpeg

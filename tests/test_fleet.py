@@ -10,7 +10,7 @@ import pytest
 from paho.mqtt.client import MQTTMessage
 
 from console import fleet
-from console.benchmark import rig
+from console.devtools import rig
 from console.site import Site
 from core.site.home import Home
 from core.site.settings import Mqtt, Settings, SettingsStore

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from console.benchmark import rig
+from console.devtools import rig
 from core.photos import encode_jpeg
 
 

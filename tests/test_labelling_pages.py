@@ -5,7 +5,7 @@ import zipfile
 import numpy as np
 import pytest
 
-from console.benchmark import rig
+from console.devtools import rig
 from core.photos import encode_jpeg
 from data.formats.masks import read_mask
 from labeling.store import LabelStore

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from console.benchmark import rig
+from console.devtools import rig
 from core.photos import encode_jpeg
 from core.site.settings import SettingsStore
 from labeling.store import LabelStore

@@ -7,7 +7,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from console.benchmark import rig
+from console.devtools import rig
 from console.job import Job
 from core import InputError, LaunchChecker, Reason, Window
 from core.live.engine import Engine

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from console.commands import options
+from console.commands import options, sections
 from console.commands.terminal import printable
 from core.reasons import Verdict
 
@@ -21,7 +21,7 @@ _STATUS = {None: 2, Verdict.UNSAFE: 1, Verdict.UNSURE: 3, Verdict.SAFE: 0}
 _COLOURS = {Verdict.SAFE: "green", Verdict.UNSAFE: "red", Verdict.UNSURE: "yellow"}
 
 
-@commands.command()
+@commands.command(rich_help_panel=sections.TOWER)
 def check(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...")],
     window: options.WindowOption = None,
@@ -90,7 +90,7 @@ def _print(checked: "Checked") -> None:
     typer.echo("  ".join([*parts, *(reason.meaning.advice for reason in result.reasons)]))
 
 
-@commands.command()
+@commands.command(rich_help_panel=sections.TEACHING)
 def evaluate(
     path: Annotated[Path, typer.Argument(help="A cases file, or a folder of photos and masks.")],
     threshold: options.ThresholdOption = None,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from console.commands import options
+from console.commands import options, sections
 from console.commands.terminal import prepare_to_train, progress_bars
 from core.files.spreadsheet import markdown_table
 
@@ -17,14 +17,14 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 flight = typer.Typer(help="Train and compare the flight models.", no_args_is_help=True)
-commands.add_typer(flight, name="flight")
+commands.add_typer(flight, name="flight", rich_help_panel=sections.FLIGHT)
 
 Steps = Annotated[int, typer.Option(min=1, help="Training steps for each network.")]
 Harbours = Annotated[int, typer.Option(min=1, help="Simulated harbours to record.")]
 Folders = Annotated[list[Path] | None, typer.Option(metavar="DIR", help="Your own photos.")]
 
 
-@commands.command()
+@commands.command(rich_help_panel=sections.FLIGHT)
 def rehearse(
     launches: Annotated[int, typer.Option(min=1, max=100_000)] = 200,
     seed: options.SeedOption = 0,
@@ -48,7 +48,7 @@ def rehearse(
     typer.echo(json.dumps(counts) if as_json else markdown_table([counts]))
 
 
-@commands.command()
+@commands.command(rich_help_panel=sections.FLIGHT)
 def landing(
     photo: Path,
     as_json: options.JsonOption = False,

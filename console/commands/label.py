@@ -6,13 +6,15 @@ from typing import Annotated
 
 import typer
 
-from console.commands import options
+from console.commands import options, sections
 from console.commands.terminal import printable
 
-commands = typer.Typer(help="Bring photos and labels in, and export them.", no_args_is_help=True)
+commands = typer.Typer()
+label = typer.Typer(help="Bring photos and labels in, and export them.", no_args_is_help=True)
+commands.add_typer(label, name="label", rich_help_panel=sections.TEACHING)
 
 
-@commands.command("import")
+@label.command("import")
 def import_(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...")],
     approved: Annotated[
@@ -43,7 +45,7 @@ def import_(
         raise typer.Exit(2)
 
 
-@commands.command()
+@label.command()
 def export(
     folder: Annotated[Path, typer.Argument(metavar="DIR")],
     full_resolution: Annotated[

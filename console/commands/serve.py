@@ -4,12 +4,12 @@ from typing import Annotated
 
 import typer
 
-from console.commands import options
+from console.commands import options, sections
 
 commands = typer.Typer()
 
 
-@commands.command()
+@commands.command(rich_help_panel=sections.TOWER)
 def console(
     source: Annotated[
         str | None,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from console.commands import options
+from console.commands import options, sections
 from console.commands.terminal import prepare_to_train, progress_bars
 from core.errors import InputError
 from core.files.spreadsheet import markdown_table
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 models = typer.Typer(help="List, swap and carry model versions.", no_args_is_help=True)
-commands.add_typer(models, name="models")
+commands.add_typer(models, name="models", rich_help_panel=sections.TEACHING)
 
 BASE_STEPS = 12_000
 NETWORKS = "lookout (ours), thesis-a to thesis-f, unet or segnet."
@@ -35,7 +35,7 @@ def _known(architecture: str) -> str:
     return name
 
 
-@commands.command()
+@commands.command(rich_help_panel=sections.TEACHING)
 def retrain(
     minutes: Minutes = 10,
     data: Annotated[
@@ -58,7 +58,7 @@ def retrain(
     raise typer.Exit({"promoted": 0, "refused": 1}.get(status.state, 2))
 
 
-@commands.command()
+@commands.command(rich_help_panel=sections.DEVELOPING)
 def train(
     data: PublicData,
     out: Out,
@@ -89,7 +89,7 @@ def train(
         _validate(model)
 
 
-@commands.command()
+@commands.command(rich_help_panel=sections.DEVELOPING)
 def average(
     data: PublicData,
     runs: Annotated[list[Path], typer.Argument(help="Model folders from one chain of `train`.")],
@@ -117,7 +117,7 @@ def _validate(model: "BaseModel") -> None:
         typer.echo(f"validation {name.replace('_', ' ')}: {rate}")
 
 
-@commands.command()
+@commands.command(rich_help_panel=sections.DEVELOPING)
 def compare(
     data: Annotated[
         Path, typer.Argument(help="Labelled photos to train the published networks on.")

@@ -1,17 +1,13 @@
-"""`doctor` and `benchmark`."""
-
-from typing import Annotated
+"""`doctor`."""
 
 import typer
 
-from console.commands import options
-from core.errors import InputError
-from core.files.spreadsheet import markdown_table
+from console.commands import options, sections
 
 commands = typer.Typer()
 
 
-@commands.command()
+@commands.command(rich_help_panel=sections.TOWER)
 def doctor(home: options.HomeOption = None) -> None:
     """Check settings, model, speed, camera and disk. Exit 1 if something needs mending."""
     from console.doctor import examine
@@ -25,30 +21,3 @@ def doctor(home: options.HomeOption = None) -> None:
             typer.echo(f"{'':15}{finding.remedy}")
             is_well = False
     raise typer.Exit(0 if is_well else 1)
-
-
-@commands.command()
-def benchmark(
-    parts: Annotated[
-        list[str] | None,
-        typer.Argument(
-            help="thesis, python, command, http, page, live, fleet, accuracy. Default: all."
-        ),
-    ] = None,
-    large: Annotated[
-        bool, typer.Option("--large", help="10,000 files, and a 30-minute live run.")
-    ] = False,
-) -> None:
-    """Time each feature through each interface, on made-up inputs in a scratch folder."""
-    from console.benchmark import PARTS, run_part
-
-    if unknown := set(parts or ()) - set(PARTS):
-        raise InputError(f"there is no part {unknown.pop()!r}; choose from {', '.join(PARTS)}")
-    for part in parts or PARTS:
-        try:
-            rows = [{part: what, "measured": value} for what, value in run_part(part, large=large)]
-            typer.echo(markdown_table(rows) + "\n")
-        except InputError as error:
-            if parts:
-                raise
-            typer.echo(f"{part}: left out: {error}\n")

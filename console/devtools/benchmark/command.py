@@ -7,8 +7,8 @@ import time
 
 import psutil
 
-from console.benchmark import Bench, Rows, inputs
-from console.benchmark.rig import SAFELAUNCH
+from console.devtools.benchmark import Bench, Rows, inputs
+from console.devtools.rig import SAFELAUNCH
 from core.site.home import Home
 from core.site.settings import Settings, SettingsStore
 from labeling.store import LabelStore

@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 
-from console.benchmark import Bench, Rows, inputs
+from console.devtools.benchmark import Bench, Rows, inputs
 from core.checker import LaunchChecker
 from core.photos import read_photo
 from core.site.home import SHIPPED_MODEL, Home

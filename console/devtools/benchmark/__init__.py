@@ -18,4 +18,6 @@ class Bench:
 
 def run_part(part: str, *, large: bool) -> Rows:
     with tempfile.TemporaryDirectory() as folder:
-        yield from import_module(f"console.benchmark.{part}").measure(Bench(Path(folder), large))
+        yield from import_module(f"console.devtools.benchmark.{part}").measure(
+            Bench(Path(folder), large)
+        )

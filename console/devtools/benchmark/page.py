@@ -7,8 +7,8 @@ from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING
 
-from console.benchmark import Bench, Rows, inputs
-from console.benchmark.rig import Console, MjpegCamera, chromium, sea_frames
+from console.devtools.benchmark import Bench, Rows, inputs
+from console.devtools.rig import Console, MjpegCamera, chromium, sea_frames
 from core.site.home import Home
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ from contextlib import closing
 from dataclasses import replace
 
 from console import fleet
-from console.benchmark import Bench, Rows, inputs
-from console.benchmark.rig import Console, MjpegCamera, chromium, sea_frames, start_broker, wait_for
+from console.devtools.benchmark import Bench, Rows, inputs
+from console.devtools.rig import Console, MjpegCamera, chromium, sea_frames, start_broker, wait_for
 from core.site.home import Home
 from core.site.settings import Mqtt, Settings, SettingsStore
 

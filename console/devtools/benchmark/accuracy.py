@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from console.benchmark import Bench, Rows
+from console.devtools.benchmark import Bench, Rows
 from core.checker import LaunchChecker
 from core.live.over_time import Watch
 from core.reasons import Verdict

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from console.benchmark import Bench, Rows, inputs
+from console.devtools.benchmark import Bench, Rows, inputs
 from core.checker import LaunchChecker
 from core.rules import PRESETS
 from core.site.home import SHIPPED_MODEL

@@ -8,8 +8,8 @@ from http.client import HTTPException
 
 import psutil
 
-from console.benchmark import Bench, Rows
-from console.benchmark.rig import Console, MjpegCamera, chromium, sea_frames, wait_for
+from console.devtools.benchmark import Bench, Rows
+from console.devtools.rig import Console, MjpegCamera, chromium, sea_frames, wait_for
 
 
 def _load(console: Console) -> tuple[float, float]:

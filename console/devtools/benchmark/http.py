@@ -2,8 +2,8 @@
 
 from contextlib import closing
 
-from console.benchmark import Bench, Rows, inputs
-from console.benchmark.rig import Console, MjpegCamera, sea_frames
+from console.devtools.benchmark import Bench, Rows, inputs
+from console.devtools.rig import Console, MjpegCamera, sea_frames
 from core.timing import median_ms
 
 
