@@ -22,18 +22,12 @@ _COLOURS = {Verdict.SAFE: "green", Verdict.UNSAFE: "red", Verdict.UNSURE: "yello
 
 
 @commands.command(rich_help_panel=sections.TOWER)
+@options.with_rule_options
 def check(
+    given: options.RuleOptions,
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...")],
-    window: options.WindowOption = None,
-    threshold: options.ThresholdOption = None,
     as_json: options.JsonOption = False,
     overlay: Annotated[Path | None, typer.Option(metavar="DIR", help="Save overlays here.")] = None,
-    camera_height: options.HeightOption = None,
-    fov: options.FovOption = None,
-    horizon: options.HorizonOption = None,
-    roll: options.RollOption = None,
-    corridor: options.CorridorOption = None,
-    heading: options.HeadingOption = None,
     model: options.ModelOption = None,
     home: options.HomeOption = None,
 ) -> None:
@@ -45,17 +39,7 @@ def check(
 
     site = Home.locate(home)
     saved, _ = SettingsStore(site).load()
-    overrides = options.rule_overrides(
-        saved.corridor,
-        window=window,
-        threshold=threshold,
-        corridor=corridor,
-        camera_height_m=camera_height,
-        fov_deg=fov,
-        horizon=horizon,
-        roll_deg=roll,
-        heading_deg=heading,
-    )
+    overrides = given.overrides(saved.corridor)
     checker = LaunchChecker(model or site.model_in_use())
     seen: set[Verdict | None] = set()
     hints: set[str] = set()

@@ -1,6 +1,9 @@
 """Options that several commands share."""
 
-from dataclasses import asdict
+import inspect
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -45,34 +48,69 @@ HeadingOption = Annotated[
 ]
 
 
-def rule_overrides(
-    saved: Corridor | None,
-    *,
-    window: str | None,
-    threshold: int | None,
-    corridor: str | None,
-    **camera: float | None,
-) -> dict[str, Any]:
-    """The settings that the command line replaces. `camera` holds fields of `Corridor`."""
-    overrides: dict[str, Any] = {}
-    if window is not None:
-        overrides["window"] = Window.parse(window)
-    if threshold is not None:
-        overrides["threshold"] = threshold
-    given = {name: value for name, value in camera.items() if value is not None}
-    if corridor is not None:
-        try:
-            given["length_m"], given["width_m"] = map(
-                float, corridor.lower().replace("×", "x").split("x")
-            )
-        except ValueError:
-            raise InputError(
-                f"--corridor {corridor!r} should be LENGTHxWIDTH, such as 75x15"
-            ) from None
-    if given:
-        fields = (asdict(saved) if saved else {}) | given
-        needed = {"camera_height_m": "--camera-height", "fov_deg": "--fov", "horizon": "--horizon"}
-        if missing := [flag for name, flag in needed.items() if name not in fields]:
-            raise InputError(f"a corridor also needs {', '.join(missing)}")
-        overrides["corridor"] = Corridor(**fields)
-    return overrides
+@dataclass(frozen=True)
+class RuleOptions:
+    """The options that replace saved settings for one run."""
+
+    window: WindowOption = None
+    threshold: ThresholdOption = None
+    camera_height: HeightOption = None
+    fov: FovOption = None
+    horizon: HorizonOption = None
+    roll: RollOption = None
+    corridor: CorridorOption = None
+    heading: HeadingOption = None
+
+    def overrides(self, saved: Corridor | None) -> dict[str, Any]:
+        """The settings that they replace, by name."""
+        overrides: dict[str, Any] = {}
+        if self.window is not None:
+            overrides["window"] = Window.parse(self.window)
+        if self.threshold is not None:
+            overrides["threshold"] = self.threshold
+        if given := self.corridor_fields():
+            fields = (asdict(saved) if saved else {}) | given
+            if missing := [flag for name, flag in _NEEDED.items() if name not in fields]:
+                raise InputError(f"a corridor also needs {', '.join(missing)}")
+            overrides["corridor"] = Corridor(**fields)
+        return overrides
+
+    def corridor_fields(self) -> dict[str, float]:
+        """Those of `Corridor` that are given."""
+        length_m, width_m = (None, None) if self.corridor is None else _sides_m(self.corridor)
+        fields = {
+            "camera_height_m": self.camera_height,
+            "fov_deg": self.fov,
+            "horizon": self.horizon,
+            "roll_deg": self.roll,
+            "heading_deg": self.heading,
+            "length_m": length_m,
+            "width_m": width_m,
+        }
+        return {name: value for name, value in fields.items() if value is not None}
+
+
+_NEEDED = {"camera_height_m": "--camera-height", "fov_deg": "--fov", "horizon": "--horizon"}
+
+
+def _sides_m(text: str) -> tuple[float, float]:
+    try:
+        length_m, width_m = map(float, text.lower().replace("×", "x").split("x"))
+    except ValueError:
+        raise InputError(f"--corridor {text!r} should be LENGTHxWIDTH, such as 75x15") from None
+    return length_m, width_m
+
+
+def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Shows typer each field of `RuleOptions` in place of the command's first parameter."""
+    shared = inspect.signature(RuleOptions).parameters
+    _, *own = inspect.signature(command).parameters.values()
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        command(RuleOptions(**{name: given.pop(name) for name in shared}), **given)
+
+    parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in (*own, *shared.values())]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run

@@ -10,7 +10,9 @@ commands = typer.Typer()
 
 
 @commands.command(rich_help_panel=sections.TOWER)
+@options.with_rule_options
 def console(
+    given: options.RuleOptions,
     source: Annotated[
         str | None,
         typer.Option(
@@ -25,14 +27,6 @@ def console(
     allow_host: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Another name for this computer.")
     ] = None,
-    window: options.WindowOption = None,
-    threshold: options.ThresholdOption = None,
-    camera_height: options.HeightOption = None,
-    fov: options.FovOption = None,
-    horizon: options.HorizonOption = None,
-    roll: options.RollOption = None,
-    corridor: options.CorridorOption = None,
-    heading: options.HeadingOption = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open one.")] = False,
     home: options.HomeOption = None,
 ) -> None:
@@ -43,17 +37,7 @@ def console(
     from core.site.settings import SettingsStore
 
     site = Home.locate(home)
-    overrides = options.rule_overrides(
-        SettingsStore(site).load()[0].corridor,
-        window=window,
-        threshold=threshold,
-        corridor=corridor,
-        camera_height_m=camera_height,
-        fov_deg=fov,
-        horizon=horizon,
-        roll_deg=roll,
-        heading_deg=heading,
-    )
+    overrides = given.overrides(SettingsStore(site).load()[0].corridor)
     if source is not None:
         overrides["source"] = normalised(source)
     serve(site, overrides, host=host, port=port, names=allow_host or [], browse=not no_browser)
