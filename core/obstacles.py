@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+# Sizes are the square root of a thing's area, as a share of the frame's width.
+SMALL_OBJECT = 0.01  # Below this, a miss is scored apart.
+SMALLEST_OBJECT = 0.005  # Below this, a thing may pass for a wavelet.
+
 
 @dataclass(frozen=True, kw_only=True)
 class Obstacle:

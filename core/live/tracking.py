@@ -8,6 +8,7 @@ import numpy as np
 
 from core.classes import Array
 from core.corridor.geometry import Geometry
+from core.fitting import robust_line
 from core.obstacles import Heading, Obstacle
 from core.result import CheckResult
 
@@ -79,14 +80,12 @@ class Track:
 
 
 def _trend(times: Array, values: Array, *, floor: float) -> float:
-    """Theil and Sen's slope, which one bad outline does not move."""
+    """A slope that one bad outline does not move."""
     span_s = float(np.ptp(times))
     if len(times) < MIN_SIGHTINGS or span_s < MIN_HISTORY_S:
         return 0.0
-    first, second = np.triu_indices(len(times), len(times) // 3)
-    slope = float(np.median((values[second] - values[first]) / (times[second] - times[first])))
-    rest = values - slope * times
-    scatter = float(np.median(np.abs(rest - np.median(rest))))
+    slope, at_zero = robust_line(times, values)
+    scatter = float(np.median(np.abs(values - slope * times - at_zero)))
     stands_out = abs(slope) * span_s > 4 * scatter + 2 * floor and abs(slope) > MIN_SPEED_M_S
     return slope if stands_out else 0.0
 

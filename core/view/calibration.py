@@ -7,9 +7,10 @@ import numpy as np
 from core.classes import SKY, WATER
 from core.corridor.geometry import Geometry
 from core.errors import InputError
+from core.fitting import robust_line
+from core.obstacles import SMALL_OBJECT
 from core.vision.evidence import REFERENCE_PX, Evidence
 
-SMALLEST_OBJECT = 0.01  # Of the frame's width: the size down to which misses are scored.
 MAX_RANGE_DOUBT = 0.25
 
 
@@ -24,13 +25,9 @@ def propose_horizon(evidence: Evidence) -> tuple[float, float]:
     columns = (open_sea if len(open_sea) > width / 4 else columns)[::4]
     if len(columns) < width / 16:
         raise InputError("No horizon is in view. Set it by hand, and check it with a landmark.")
-    first, second = np.triu_indices(len(columns), len(columns) // 3)
-    rows = tops[columns]
-    slope = np.median((rows[second] - rows[first]) / (columns[second] - columns[first]))
-    middle = np.median(rows - slope * (columns + 0.5 - width / 2))
-    return round(float(middle / height), 3), round(
-        float(np.clip(np.degrees(np.arctan(slope)), -20, 20)), 1
-    )
+    slope, middle_row = robust_line(columns + 0.5 - width / 2, tops[columns])
+    roll_deg = float(np.clip(np.degrees(np.arctan(slope)), -20, 20))
+    return round(middle_row / height, 3), round(roll_deg, 1)
 
 
 def landmark_range_m(geometry: Geometry, x: float, y: float) -> tuple[float, float, float]:
@@ -40,7 +37,7 @@ def landmark_range_m(geometry: Geometry, x: float, y: float) -> tuple[float, flo
 
 
 def smallest_object_m(geometry: Geometry, frame_width_px: int) -> float:
-    share = SMALLEST_OBJECT * max(1.0, REFERENCE_PX / 2 / frame_width_px)
+    share = SMALL_OBJECT * max(1.0, REFERENCE_PX / 2 / frame_width_px)
     return share * geometry.corridor.length_m / geometry.camera.focal
 
 

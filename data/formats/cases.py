@@ -11,11 +11,10 @@ from numpy.random import Generator
 
 from core.classes import OBSTACLE, WATER, Mask
 from core.errors import InputError, require_between
+from core.obstacles import SMALL_OBJECT, SMALLEST_OBJECT
 from core.rules import Window
 
 COLUMNS = ("image", "left", "top", "right", "bottom", "truth")
-SMALL_OBJECT = 0.01  # The square root of an object's area, as a share of the frame's width.
-SMALLEST_OBJECT = 0.005
 MARGIN = 0.02  # Labels are not exact, so a clear window keeps this far from anything else.
 MAX_FILE_MB = 50
 

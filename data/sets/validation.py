@@ -12,12 +12,13 @@ from numpy.random import Generator
 
 from core.classes import OBSTACLE, SKY, UNKNOWN, WATER, Array, Mask, Rgb
 from core.files.atomic import write_atomically
+from core.obstacles import SMALLEST_OBJECT
 from core.photos import encode_jpeg, read_photo, resize
 from core.rules import Window
 from core.vision.evidence import REFERENCE_PX
 from data.augment.pasting import paste_object
 from data.augment.props import read_cutouts
-from data.formats.cases import COLUMNS, SMALLEST_OBJECT, Case, cases_from_mask
+from data.formats.cases import COLUMNS, Case, cases_from_mask
 from data.formats.masks import resize_mask
 from data.sets.boxes import Box, object_boxes
 from data.sets.corpus import OBJECTS_FRAME_PX, cutout_files, labelled_samples
