@@ -71,7 +71,8 @@ class Session:
     def reload(self, *, own_changes: int = 0) -> None:
         seen, self.label = self.label, self.store.label(self.label.photo.id)
         if self.label.photo.revision > seen.photo.revision + own_changes:
-            event = self.store.events(seen.photo.id)[own_changes > 0 :][0]
+            newest_first = self.store.events(seen.photo.id)
+            event = newest_first[1] if own_changes else newest_first[0]  # Ours is the newest.
             self.notice = (
                 f"Someone else is on this photo ({event.what} by {event.who}). "
                 "You now see their work together with yours."

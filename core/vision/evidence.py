@@ -41,7 +41,7 @@ class Evidence:
     def _blocking_class(self) -> Mask:
         """Each cell's class if it is in the way."""
         obstacle, _, _, unknown = self._channels
-        return _either(unknown > obstacle, UNKNOWN, OBSTACLE)
+        return np.where(unknown > obstacle, np.uint8(UNKNOWN), np.uint8(OBSTACLE))
 
     @cached_property
     def odds(self) -> Array:
@@ -71,11 +71,6 @@ def _odds(obstacle: Array, water: Array, sky: Array, unknown: Array) -> Array:
     return np.asarray(np.maximum(obstacle, unknown) - np.maximum(water, sky))
 
 
-def _either(condition: Array, value: int, lesser: int) -> Mask:
-    return condition.view(np.uint8) * np.uint8(value - lesser) + np.uint8(lesser)
-
-
 def _classes(odds: Array, skyness: Array, blocking: Mask) -> Mask:
-    classes = _either(skyness > 0, SKY, WATER)
-    np.copyto(classes, blocking, where=odds > 0)
-    return classes
+    clear = np.where(skyness > 0, np.uint8(SKY), np.uint8(WATER))
+    return np.where(odds > 0, blocking, clear)
