@@ -19,7 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # They print local variables, such as a camera's password.
 )
 # In the order of `--help`, where each command names its own section.
-for group in (serve, check, upkeep, label, train, fly, develop):
+for group in (serve, check, upkeep, label, fly, train, develop):
     app.add_typer(group.commands)
 
 

@@ -6,8 +6,6 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 
-from pathvalidate import sanitize_filename
-
 from core.errors import InputError
 from core.photos import is_clutter
 
@@ -55,8 +53,8 @@ def _require_within_limits(members: list[zipfile.ZipInfo], archive: Path, name: 
 
 def safe_name(name: str) -> str:
     """One path component that any system can store."""
-    path = Path(sanitize_filename(name, "_", max_len=10_000).strip(" .") or "unnamed")
-    # Well short of any system's limit, so that a number or an ending can still be added.
+    cleaned = "".join("_" if c in '/\\:*?"<>|' or not c.isprintable() else c for c in name)
+    path = Path(cleaned.strip(" .") or "unnamed")
     return path.stem.encode()[:180].decode(errors="ignore") + path.suffix[:12]
 
 
