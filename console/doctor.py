@@ -39,7 +39,7 @@ def check_settings(home: Home) -> str:
 
 
 def check_model(home: Home) -> str:
-    return f"{LaunchChecker(home.model_in_use()).segmenter.version} passed its known-answer check"
+    return f"{LaunchChecker(home.model_in_use()).first_look.version} passed its known-answer check"
 
 
 def check_speed(home: Home) -> str:

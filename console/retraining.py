@@ -11,7 +11,7 @@ from console.job import Job, JobStatus
 from core.checker import LaunchChecker
 from core.errors import InputError
 from core.site.home import SHIPPED_MODEL, Home
-from core.vision.segmenter import read_record
+from core.vision.runtime import read_record
 from data.formats.pairs import Pair, find_pairs
 from data.sets.corpus import source_of
 from data.sets.splits import HELD_OUT, TRAINING
@@ -89,7 +89,7 @@ def _run(home: Home, request: Request, tell: Callable[..., None]) -> tuple[bool,
         for photo, pair in pairs.items():
             sides.setdefault(photo.side, []).append(pair)
         labels = [(photo.id, photo.revision) for photo in pairs]
-        scratch = _scratch_for(home, request, old.segmenter.version, labels, extra)
+        scratch = _scratch_for(home, request, old.first_look.version, labels, extra)
         held_out = sides[HELD_OUT][:: len(sides[HELD_OUT]) // MAX_HELD_OUT + 1]
         gate = Gate(old, sides[TRAINING], held_out, scratch)
         if refusal := gate.label_refusal():

@@ -18,7 +18,7 @@ from core.vision import picture_checks
 from core.vision.evidence import Evidence
 from core.vision.findings import Findings, covered_by, in_window
 from core.vision.looks import look
-from core.vision.segmenter import Segmenter
+from core.vision.runtime import ProvenNetwork
 
 MIN_WATCHED_SHARE = 0.25
 LAND_HINT = (
@@ -32,7 +32,7 @@ class LaunchChecker:
 
     def __init__(self, model: Path | str | None = None) -> None:
         """`model` is a model folder. By default, the one in use in the home folder."""
-        self.segmenter = Segmenter(Path(model) if model else Home.locate().model_in_use())
+        self.first_look = ProvenNetwork(Path(model) if model else Home.locate().model_in_use())
 
     def check(
         self,
@@ -56,7 +56,7 @@ class LaunchChecker:
             raise InputError("the frame is empty")
         # A corridor needs a close look everywhere: at what approaches, and at other headings.
         area = WHOLE_FRAME if rules.corridor or not rules.rectangle else rules.rectangle
-        evidence = look(self.segmenter, rgb, area, fixed_side_px=self.segmenter.fixed_side_px)
+        evidence = look(self.first_look, rgb, area, fixed_side_px=self.first_look.fixed_side_px)
         return judge(evidence, rules, size_wh=(rgb.shape[1], rgb.shape[0]))
 
 

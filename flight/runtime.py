@@ -8,7 +8,7 @@ import numpy as np
 from core.classes import Array
 from core.errors import InputError
 from core.site.home import Home
-from core.vision.segmenter import open_session
+from core.vision.runtime import open_session
 
 SHIPPED = Path(__file__).with_name("shipped")
 

@@ -75,7 +75,7 @@ class Intake:
 
     def refresh(self, photo: Photo) -> None:
         """A pre-label that nobody has touched is made again when the model has changed."""
-        is_outdated = _is_untouched(photo) and photo.model != self.checker.segmenter.version
+        is_outdated = _is_untouched(photo) and photo.model != self.checker.first_look.version
         if is_outdated and not self.store.label(photo.id).edits:
             rgb = self.store.working_copy(photo)
             self._prelabel(rgb, {"id": photo.id}, photo.revision, what="pre-labelled again")
@@ -88,7 +88,7 @@ class Intake:
         doubt = (ranked[..., -1] - ranked[..., -2] < DOUBT_MARGIN).astype(np.uint8)
         # Every edge is doubtful for one cell. That is not worth a person's look.
         doubt = cv2.morphologyEx(doubt, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
-        facts = facts | {"model": self.checker.segmenter.version, "doubt": float(doubt.mean())}
+        facts = facts | {"model": self.checker.first_look.version, "doubt": float(doubt.mean())}
         self.store.put(facts, result.mask, doubt, who=self.who, what=what, revision=revision)
 
     def _duplicate(self, known: Photo, name: str, mask: Mask | None, *, approved: bool) -> Receipt:

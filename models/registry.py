@@ -12,7 +12,7 @@ from core.errors import InputError
 from core.files.archives import unpack
 from core.files.atomic import write_atomically
 from core.site.home import SHIPPED, Home
-from core.vision.segmenter import NETWORK_FILE, RECORD_FILE, WEIGHTS_FILE, Segmenter, read_record
+from core.vision.runtime import NETWORK_FILE, RECORD_FILE, WEIGHTS_FILE, ProvenNetwork, read_record
 
 OURS = "lookout"
 ARCHITECTURES = (OURS, *(f"thesis-{letter}" for letter in "abcdef"), "unet", "segnet")
@@ -88,7 +88,7 @@ class Registry:
         return rows
 
     def add(self, folder: Path, **facts: Any) -> Version:
-        name = Segmenter(folder).version
+        name = ProvenNetwork(folder).version
         record = json.dumps(read_record(folder) | facts).encode()
         for file in _FILES:
             content = record if file == RECORD_FILE else (folder / file).read_bytes()
@@ -99,7 +99,7 @@ class Registry:
         version = self.version(name)
         if version.refusals and not force:
             raise InputError(f"the gate refused {name}: {' '.join(version.refusals)}")
-        Segmenter(version.folder)
+        ProvenNetwork(version.folder)
         write_atomically(self._home.model_pointer, name.encode())
 
     def bundle(self, name: str) -> bytes:

@@ -53,7 +53,7 @@ def promote(home):
 def promotions(home):
     return (
         Registry(home)
-        .version(LaunchChecker(home.model_in_use()).segmenter.folder.name)
+        .version(LaunchChecker(home.model_in_use()).first_look.folder.name)
         .record.get("number", 0)
     )
 
@@ -193,5 +193,5 @@ def test_a_home_in_the_first_formats_opens_whole(tmp_path):
     assert store.working_copy(stored.photo).shape == (180, 320, 3)
     (period,) = Journal(home.journal).periods(*ALL_TIME)
     assert (period.verdict, period.ended - period.started) == ("unsafe", 60)
-    assert LaunchChecker(home.model_in_use()).segmenter.version == Registry(home).in_use()
+    assert LaunchChecker(home.model_in_use()).first_look.version == Registry(home).in_use()
     assert build(OURS, home.model_in_use()).head.bias.tolist() == [3, 2, 1, 0]

@@ -13,7 +13,7 @@ from core import InputError, LaunchChecker, Reason, Window
 from core.live.engine import Engine
 from core.photos import encode_jpeg, resize
 from core.site.home import SHIPPED_MODEL, Home
-from core.vision.segmenter import read_record
+from core.vision.runtime import read_record
 from data.formats.cases import Case
 from data.sets.corpus import source_of
 from data.sets.splits import HELD_OUT, TRAINING, Member, assign_sides

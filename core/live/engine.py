@@ -81,7 +81,7 @@ class Engine:
                 frame_age_s=age_s,
                 sighting=self._sighting if age_s is not None and age_s <= LIFETIME_S else None,
                 settings=self.settings,
-                model=self.checker.segmenter.version,
+                model=self.checker.first_look.version,
                 detail=invalid or self._detail,
             )
 
@@ -113,7 +113,7 @@ class Engine:
 
     def _follow_home(self) -> None:
         """Picks up edits to the settings file, and a newly promoted model."""
-        tried = self.checker.segmenter.folder
+        tried = self.checker.first_look.folder
         while not self._stopping.wait(POLL_S):
             try:
                 if self.store.revision() != self.revision:

@@ -13,7 +13,7 @@ from core.classes import Array, Rgb
 from core.rules import DEFAULT_WINDOW
 from core.site.home import SHIPPED_MODEL
 from core.timing import median_ms
-from core.vision import segmenter
+from core.vision import runtime
 from core.vision.looks import look
 from data.formats.pairs import Pair
 from data.sets.corpus import source_of
@@ -45,13 +45,13 @@ def compare_networks(
         folder = (
             SHIPPED_MODEL if name == OURS else next(training.candidates(name, sources, start=None))
         )
-        checker, record = LaunchChecker(folder), segmenter.read_record(folder)
+        checker, record = LaunchChecker(folder), runtime.read_record(folder)
         network = build(name, folder)
-        exact = segmenter.open_session(with_byte_input(float_onnx(network), network))
-        float_ms = _look_ms(partial(segmenter.run, exact), network.fixed_side_px)
-        int8_ms = _look_ms(checker.segmenter, network.fixed_side_px)
+        exact = runtime.open_session(with_byte_input(float_onnx(network), network))
+        float_ms = _look_ms(partial(runtime.run, exact), network.fixed_side_px)
+        int8_ms = _look_ms(checker.first_look, network.fixed_side_px)
         if network.fixed_side_px:
-            checker.segmenter = _Remembering(folder)
+            checker.first_look = _Remembering(folder)
         scores = score(checker, cases, test_pairs)
         yield {
             "network": name,
@@ -65,7 +65,7 @@ def compare_networks(
         }
 
 
-class _Remembering(segmenter.Segmenter):
+class _Remembering(runtime.ProvenNetwork):
     """A network that sees the whole frame gives one answer for all of a photo's windows."""
 
     _last: tuple[Rgb, Array] | None = None

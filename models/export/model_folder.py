@@ -21,7 +21,7 @@ from torch import Tensor, nn
 from core.classes import Array, Rgb
 from core.errors import InputError
 from core.files.atomic import write_atomically
-from core.vision import segmenter
+from core.vision import runtime
 from models.export.balancing import balanced, round_evenly
 from models.export.onnx_graph import to_onnx
 from models.networks.lookout import Lookout, Network
@@ -80,7 +80,7 @@ def with_byte_input(model: onnx.ModelProto, network: Network) -> bytes:
 def int8_onnx(network: Network, examples: Sequence[Rgb]) -> bytes:
     """Weights have 7 bits, so that no sum saturates on x86 without VNNI."""
     batches = [
-        (segmenter.as_input(rgb).astype("f") - network.input_zero) * network.input_scale
+        (runtime.as_input(rgb).astype("f") - network.input_zero) * network.input_scale
         for rgb in examples
     ]
     exact = {
@@ -117,12 +117,12 @@ def int8_onnx(network: Network, examples: Sequence[Rgb]) -> bytes:
 
 def agreement(network: Network, exported: bytes, examples: Sequence[Rgb]) -> float:
     """The share of outputs where int8 picks the trained network's class, or one nearly as good."""
-    session = segmenter.open_session(exported)
+    session = runtime.open_session(exported)
     shares = []
     for rgb in examples:
         with torch.no_grad():
             trained = network.cpu().eval().from_pixels(torch.tensor(rgb[None]))[0].numpy()
-        picked = segmenter.run(session, rgb).argmax(axis=-1)
+        picked = runtime.run(session, rgb).argmax(axis=-1)
         regret = trained.max(axis=0) - np.take_along_axis(trained, picked[None], axis=0)[0]
         shares.append((regret <= 0.1 * trained.std()).mean())
     return float(np.mean(shares))
@@ -138,10 +138,10 @@ def export(network: Network, folder: Path, examples: Sequence[Rgb], **facts: Any
             "train for longer"
         )
     # Unoptimised, the graph runs in floating point, which is the same on every CPU.
-    reference = segmenter.open_session(exported, optimised=False)
-    answer = segmenter.answer_to_test_card(reference, network.fixed_side_px)
+    reference = runtime.open_session(exported, optimised=False)
+    answer = runtime.answer_to_test_card(reference, network.fixed_side_px)
     record = {
-        "format": segmenter.MODEL_FORMAT,
+        "format": runtime.MODEL_FORMAT,
         "sha256": hashlib.sha256(exported).hexdigest(),
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "parameters": sum(parameter.numel() for parameter in network.parameters()),
@@ -150,6 +150,6 @@ def export(network: Network, folder: Path, examples: Sequence[Rgb], **facts: Any
         **facts,
         "known_answer": [round(value, 3) for value in answer.tolist()],
     }
-    write_atomically(folder / segmenter.NETWORK_FILE, exported)
-    write_atomically(folder / segmenter.WEIGHTS_FILE, weights_bytes(network.state_dict()))
-    write_atomically(folder / segmenter.RECORD_FILE, json.dumps(record).encode())
+    write_atomically(folder / runtime.NETWORK_FILE, exported)
+    write_atomically(folder / runtime.WEIGHTS_FILE, weights_bytes(network.state_dict()))
+    write_atomically(folder / runtime.RECORD_FILE, json.dumps(record).encode())

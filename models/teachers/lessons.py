@@ -12,7 +12,7 @@ from numpy.random import Generator
 from core.classes import OBSTACLE, SKY, UNKNOWN, WATER, Array, Rgb
 from core.files.atomic import write_atomically
 from core.photos import encode_png, open_image, read_photo, resize
-from core.vision.segmenter import Segmenter
+from core.vision.runtime import ProvenNetwork
 from data.augment.props import Props
 from data.sets import spots
 from data.sets.boxes import Box
@@ -56,7 +56,7 @@ class _Shown:
 
 
 def prepare_lessons(
-    segmenter: Segmenter,
+    network: ProvenNetwork,
     samples: Sequence[Sample],
     boxes: Sequence[Box],
     props: Props,
@@ -74,7 +74,7 @@ def prepare_lessons(
     features, photo_numbers, guesses = [], [], {}
     for number, sample in enumerate(samples):
         rgb, target = _read(sample)
-        suspects = find_suspects(segmenter, sample, rgb, target)
+        suspects = find_suspects(network, sample, rgb, target)
         if target is None:
             guesses[sample] = suspects.target
         own = [*suspects.spots, *boxed_spots(boxes_of[sample.photo], sample.frame_px or 0)]

@@ -11,7 +11,7 @@ from core.classes import Array, Rgb
 from core.photos import resize
 from core.vision.candidates import Candidate, close_up_side_px, find_candidates
 from core.vision.evidence import CELL_PX, REFERENCE_PX, odds_of
-from core.vision.segmenter import Segmenter
+from core.vision.runtime import ProvenNetwork
 from data.sets.boxes import Box
 from data.sets.spots import Spot
 from data.sets.targets import IS_ANYTHING, IS_OBSTACLE, IS_SKY, IS_WATER, Sample
@@ -36,11 +36,13 @@ class Suspects:
     target: Array
 
 
-def find_suspects(segmenter: Segmenter, sample: Sample, rgb: Rgb, target: Array | None) -> Suspects:
+def find_suspects(
+    network: ProvenNetwork, sample: Sample, rgb: Rgb, target: Array | None
+) -> Suspects:
     """`target` is None for a photo without a mask."""
     frame_px = sample.frame_px or max(rgb.shape[:2])
     look_sizes = [REFERENCE_PX, frame_px] if frame_px >= FINE_FROM_PX else [REFERENCE_PX]
-    looks = [whole_look(segmenter, rgb, look_px / frame_px) for look_px in look_sizes]
+    looks = [whole_look(network, rgb, look_px / frame_px) for look_px in look_sizes]
     guess = _sure_of(looks, rgb)
     spots = []
     for logits in looks:
@@ -69,12 +71,12 @@ def boxed_spots(boxes: Sequence[Box], frame_px: int) -> Iterator[Spot]:
         yield Spot(box.photo, box.centre_xy, side_px, is_thing=True)
 
 
-def whole_look(segmenter: Segmenter, rgb: Rgb, scale: float) -> Array:
+def whole_look(network: ProvenNetwork, rgb: Rgb, scale: float) -> Array:
     """The logits for a whole photo at one scale."""
     height, width = (round(side * scale / CELL_PX) * CELL_PX for side in rgb.shape[:2])
     padding = (0, -height % STRIDE_PX, 0, -width % STRIDE_PX)
     padded = cv2.copyMakeBorder(resize(rgb, (width, height)), *padding, cv2.BORDER_REFLECT)
-    return segmenter(padded)[: height // CELL_PX, : width // CELL_PX]
+    return network(padded)[: height // CELL_PX, : width // CELL_PX]
 
 
 def _sure_of(looks: Sequence[Array], rgb: Rgb) -> Array:

@@ -15,7 +15,7 @@ import torch
 from core.errors import InputError
 from core.files.atomic import locked, write_atomically
 from core.site.home import SHIPPED_MODEL
-from core.vision.segmenter import Segmenter, read_record
+from core.vision.runtime import ProvenNetwork, read_record
 from data.augment.props import Props
 from data.sets import corpus
 from data.sets.batches import Source
@@ -87,8 +87,8 @@ class BaseModel:
         return corpus.training_props(self.data, self.cutouts)
 
     @cached_property
-    def _earlier_model(self) -> Segmenter:
-        return Segmenter(self.start or SHIPPED_MODEL)
+    def _earlier_model(self) -> ProvenNetwork:
+        return ProvenNetwork(self.start or SHIPPED_MODEL)
 
     @cached_property
     def _lessons_file(self) -> Path:

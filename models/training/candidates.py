@@ -11,7 +11,7 @@ import torch
 
 from core.classes import OBSTACLE, Rgb
 from core.errors import InputError
-from core.vision.segmenter import WEIGHTS_FILE, read_record
+from core.vision.runtime import WEIGHTS_FILE, read_record
 from data.augment.props import NO_PROPS, Props
 from data.sets.batches import Source, draw_batch
 from data.sets.corpus import source_of

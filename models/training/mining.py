@@ -8,7 +8,7 @@ import numpy as np
 
 from core.vision.evidence import REFERENCE_PX, odds_of
 from core.vision.findings import pieces
-from core.vision.segmenter import Segmenter
+from core.vision.runtime import ProvenNetwork
 from data.sets.batches import Source
 from data.sets.targets import IS_WATER
 from models.teachers.suspects import whole_look
@@ -20,13 +20,11 @@ CLEARANCE_CELLS = 9
 SPOTS_A_PHOTO = 4
 
 
-def mine_false_alarms(segmenter: Segmenter, sources: Sequence[Source]) -> Source:
+def mine_false_alarms(network: ProvenNetwork, sources: Sequence[Source]) -> Source:
     mined = []
     for sample in (sample for source in sources for sample in source.samples if sample.mask):
         rgb, target = sample.read()
-        odds = odds_of(
-            whole_look(segmenter, rgb, REFERENCE_PX / (sample.frame_px or max(rgb.shape)))
-        )
+        odds = odds_of(whole_look(network, rgb, REFERENCE_PX / (sample.frame_px or max(rgb.shape))))
         water = cv2.resize((target == IS_WATER).view(np.uint8), odds.shape[::-1])
         is_open = cv2.erode(water, np.ones((CLEARANCE_CELLS,) * 2, np.uint8), borderValue=(0,)) > 0
         spots = [

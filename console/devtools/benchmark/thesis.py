@@ -11,7 +11,7 @@ from core.checker import LaunchChecker
 from core.rules import PRESETS
 from core.site.home import SHIPPED_MODEL
 from core.timing import median_ms
-from core.vision import segmenter
+from core.vision import runtime
 from flight.rehearsal import OWN_CORRIDOR
 from models.extra import require_training_extra
 
@@ -28,10 +28,10 @@ def measure(bench: Bench) -> Rows:
     busy[::40, ::40] = 0
     # Untrained: the time that int8 arithmetic takes does not depend on the weights.
     network = int8_onnx(PUBLISHED["thesis-f"](), [cv2.resize(frame, (256, 256))])
-    session = segmenter.open_session(network)
+    session = runtime.open_session(network)
 
     def thesis() -> int:
-        classes = segmenter.run(session, cv2.resize(frame, (256, 256))).argmax(axis=-1)
+        classes = runtime.run(session, cv2.resize(frame, (256, 256))).argmax(axis=-1)
         return int(np.isin(classes[PRESETS["thesis"].slices(classes.shape)], (0, 3)).sum())
 
     jobs: dict[str, Callable[[], object]] = {

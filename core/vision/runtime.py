@@ -67,8 +67,8 @@ def read_record(folder: Path) -> dict[str, Any]:
     return record
 
 
-class Segmenter:
-    """RGB in; logits out, with channels last, in the order of `CLASS_NAMES`."""
+class ProvenNetwork:
+    """Bytes of a picture in, logits out. Both have their channels last."""
 
     def __init__(self, model: Path) -> None:
         self.folder = model.parent if model.suffix == ".onnx" else model
