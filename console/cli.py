@@ -6,7 +6,7 @@ import traceback
 
 import typer
 
-from console.commands import check, develop, fly, label, serve, train, upkeep
+from console.commands import check, develop, fly, label, replay, serve, train, upkeep
 from core.errors import InputError
 
 ERROR = 2
@@ -19,7 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # They print local variables, such as a camera's password.
 )
 # In the order of `--help`, where each command names its own section.
-for group in (serve, check, upkeep, label, fly, train, develop):
+for group in (serve, check, replay, upkeep, label, fly, train, develop):
     app.add_typer(group.commands)
 
 

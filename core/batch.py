@@ -7,16 +7,15 @@ from typing import Any
 
 from core.camera.video import read_video
 from core.checker import LaunchChecker
+from core.corridor.looks import finest_look_px
 from core.drawing import draw_overlay
 from core.errors import InputError
 from core.files.archives import free_name
 from core.files.atomic import write_atomically
-from core.live.tracking import Tracker
+from core.live.over_time import Watch
 from core.photos import NotAPhotoError, encode_jpeg, files_under, read_photo
-from core.reasons import Reason
 from core.result import CheckResult
 from core.rules import Rules
-from core.vision.evidence import REFERENCE_PX
 
 # In a folder, these count as notes about the photos. Anything else gets a result or an error.
 SIDECARS = {".json", ".xmp", ".xml", ".txt", ".md", ".csv", ".aae", ".toml", ".srt", ".pdf", ".log"}
@@ -78,7 +77,7 @@ def check_file(
     shown = Path(name) if name else path
     try:
         try:
-            rgb = read_photo(path, name=name, side_px=2 * REFERENCE_PX)
+            rgb = read_photo(path, name=name, side_px=finest_look_px(rules.corridor))
         except NotAPhotoError:
             yield from _check_video(checker, path, rules, shown)
         else:
@@ -90,12 +89,10 @@ def check_file(
 def _check_video(
     checker: LaunchChecker, path: Path, rules: Rules, shown: Path
 ) -> Iterator[Checked]:
-    tracker = Tracker()
+    watch = Watch()
     for index, (time_s, rgb) in enumerate(read_video(path, name=str(shown))):
-        result = checker.check_by(rgb, rules)
-        forecast = tracker.forecast(result, time_s)
-        result = replace(result, headings=forecast.headings)
-        if forecast.arrivals:
-            reasons = [*result.reasons, Reason.APPROACHING]
-            result = replace(result, reasons=reasons, hint=str(forecast.arrivals[0]))
+        step = watch.step_alone(checker.inspect(rgb, rules), time_s)
+        result, arrivals = step.result, step.forecast.arrivals
+        if arrivals:
+            result = replace(result, hint=str(arrivals[0]))
         yield Checked(shown, result, frame=index, time_s=round(time_s, 3))

@@ -66,6 +66,8 @@ class Meaning:
     depends_on_threshold: bool = False
     # It comes and goes from frame to frame, and starts no new period in the journal.
     flutters: bool = False
+    # The frame is not of this view, now. So nothing that it shows is a reason beside this one.
+    voids_the_frame: bool = False
     # Frames arrive, but they are not of the present. If that lasts, the stream is opened again.
     needs_reconnecting: bool = False
 
@@ -129,7 +131,8 @@ MEANINGS = {
         "There is water above the set horizon. Set it again in Calibrate.", shows_the_view=True
     ),
     Reason.CAMERA_MOVED: Meaning(
-        "The view differs from the calibrated one. Aim the camera or calibrate."
+        "The view differs from the calibrated one. Aim the camera or calibrate.",
+        voids_the_frame=True,
     ),
     Reason.STARTING: Meaning("Waiting for the first picture."),
     Reason.CLEARING: Meaning(
@@ -146,13 +149,16 @@ MEANINGS = {
     ),
     Reason.FROZEN: Meaning(
         "The picture has stopped moving. Check the way yourself, then the camera.",
+        voids_the_frame=True,
         needs_reconnecting=True,
     ),
     Reason.LAGGING: Meaning(
         "The picture is arriving late. Check the way yourself, then the network.",
         needs_reconnecting=True,
     ),
-    Reason.SIZE_CHANGED: Meaning("The picture changed size. Wait a moment, and check the window."),
+    Reason.SIZE_CHANGED: Meaning(
+        "The picture changed size. Wait a moment, and check the window.", voids_the_frame=True
+    ),
     Reason.WORKER_CRASHED: Meaning("The check failed and is restarting. Check the way yourself."),
     Reason.SETTINGS_CHANGED: Meaning(
         "The settings changed. Wait a moment while the way is checked again."

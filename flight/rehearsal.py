@@ -11,8 +11,8 @@ from core.checker import LaunchChecker
 from core.classes import Array, Rgb
 from core.corridor.geometry import Geometry
 from core.live.clear_spell import Monitor
+from core.live.motion import MIN_SIGHTINGS
 from core.live.over_time import Watch
-from core.live.tracking import MIN_SIGHTINGS
 from core.reasons import Reason
 from core.rules import Corridor
 from core.site.settings import Settings
@@ -117,11 +117,11 @@ def _reasons_at_launch(
     watched_s = max(2, settings.clear_spell_s) + (MIN_SIGHTINGS - 1) * FRAME_EVERY_S
     for steps_before in range(math.ceil(watched_s / FRAME_EVERY_S), -1, -1):
         time_s = -steps_before * FRAME_EVERY_S
-        result = checker.check_by(renderer.render(time_s).rgb, settings)
-        observation = watch.step(result, time_s).observation
-        monitor.observe(observation)
-        if observation.reasons and -time_s <= settings.clear_spell_s:
-            return observation.reasons  # The clear spell can no longer be whole in time.
+        seen = checker.inspect(renderer.render(time_s).rgb, settings)
+        reasons = watch.step(seen, time_s).result.reasons
+        monitor.observe(time_s, reasons)
+        if reasons and -time_s <= settings.clear_spell_s:
+            return tuple(reasons)  # The clear spell can no longer be whole in time.
     return monitor.reasons(0.0)
 
 

@@ -1,7 +1,6 @@
 """`check` and `evaluate`."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -27,7 +26,7 @@ def check(
     given: options.RuleOptions,
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...")],
     as_json: options.JsonOption = False,
-    overlay: Annotated[Path | None, typer.Option(metavar="DIR", help="Save overlays here.")] = None,
+    overlay: options.OverlayOption = None,
     model: options.ModelOption = None,
     home: options.HomeOption = None,
 ) -> None:
@@ -35,15 +34,13 @@ def check(
     from core.batch import check_paths
     from core.checker import LaunchChecker
     from core.site.home import Home
-    from core.site.settings import SettingsStore
 
     site = Home.locate(home)
-    saved, _ = SettingsStore(site).load()
-    overrides = given.overrides(saved.corridor)
+    settings = given.in_force(site)
     checker = LaunchChecker(model or site.model_in_use())
     seen: set[Verdict | None] = set()
     hints: set[str] = set()
-    for checked in check_paths(checker, paths, replace(saved, **overrides), skip=overlay):
+    for checked in check_paths(checker, paths, settings, skip=overlay):
         seen.add(checked.result.verdict if checked.result else None)
         if as_json:
             typer.echo(json.dumps(checked.to_json()))

@@ -2,15 +2,19 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from core.errors import InputError
 from core.rules import Corridor, Window
+
+if TYPE_CHECKING:
+    from core.site.home import Home
+    from core.site.settings import Settings
 
 HomeOption = Annotated[
     Path | None,
@@ -23,6 +27,7 @@ HomeOption = Annotated[
 ModelOption = Annotated[
     Path | None, Option(metavar="DIR", help="A model folder. Default: the model in use.")
 ]
+OverlayOption = Annotated[Path | None, Option(metavar="DIR", help="Save overlays here.")]
 JsonOption = Annotated[bool, Option("--json", help="Print JSON, one object a line.")]
 SeedOption = Annotated[int, Option(min=0, help="The same seed gives the same run.")]
 WindowOption = Annotated[
@@ -60,6 +65,13 @@ class RuleOptions:
     roll: RollOption = None
     corridor: CorridorOption = None
     heading: HeadingOption = None
+
+    def in_force(self, home: "Home") -> "Settings":
+        """The site's saved settings, with these in their place."""
+        from core.site.settings import SettingsStore
+
+        saved, _ = SettingsStore(home).load()
+        return replace(saved, **self.overrides(saved.corridor))
 
     def overrides(self, saved: Corridor | None) -> dict[str, Any]:
         """The settings that they replace, by name."""

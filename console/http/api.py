@@ -14,6 +14,7 @@ from pydantic import BaseModel, Field
 from console.http import feed
 from console.http.metrics import render_metrics
 from console.site import Site
+from core.corridor.looks import finest_look_px
 from core.drawing import colour_mask
 from core.errors import InputError
 from core.live.current_verdict import Sighting
@@ -21,7 +22,6 @@ from core.obstacles import Obstacle
 from core.photos import encode_png, read_photo
 from core.reasons import Reason, Verdict
 from core.rules import Window
-from core.vision.evidence import REFERENCE_PX
 
 MAX_UPLOAD_MB = 100
 MAX_WAITING_CHECKS = 16
@@ -117,7 +117,7 @@ def create_api(site: Site, **options: Any) -> FastAPI:
             raise HTTPException(429, f"{MAX_WAITING_CHECKS} photos are already waiting")
 
         def run(photo: bytes) -> dict[str, Any]:
-            rgb = read_photo(photo, side_px=2 * REFERENCE_PX)
+            rgb = read_photo(photo, side_px=finest_look_px(rules.corridor))
             return site.engine.checker.check_by(rgb, rules).to_json()
 
         async with places, one_at_a_time:

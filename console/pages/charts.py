@@ -55,7 +55,7 @@ def recent_strip(recent: list[tuple[float, str, int]], threshold: int) -> go.Fig
 
 
 def plan_view(reading: Reading, corridor: Corridor) -> go.Figure:
-    headings = reading.forecast.headings
+    headings = reading.headings
     sectors = [
         go.Barpolar(
             theta=[h.heading_deg for h in headings if h.clear == clear],

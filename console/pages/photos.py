@@ -10,9 +10,9 @@ import streamlit as st
 
 from console.site import Site
 from core.batch import check_file
-from core.checker import LAND_HINT
 from core.drawing import draw_overlay
 from core.files.spreadsheet import to_csv
+from core.judging import LAND_HINT
 from core.photos import encode_jpeg
 from widgets.files import download_button, on_disk
 from widgets.text import plain

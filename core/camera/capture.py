@@ -21,7 +21,7 @@ from core.reasons import Reason
 
 Opener = Callable[[str], Iterator[Shot]]
 
-MAX_SIDE_PX = 1920
+USUAL_SIDE_PX = 1920
 OPEN_LIMIT_S = 15.0
 HANG_LIMIT_S = 3.0
 
@@ -48,12 +48,16 @@ class Frame:
 class Capture:
     """The reader drains the camera and keeps the newest frame, to hand over when asked."""
 
-    def __init__(self, source: str, opener: Opener = open_camera) -> None:
+    def __init__(
+        self, source: str, opener: Opener = open_camera, *, side_px: int = USUAL_SIDE_PX
+    ) -> None:
+        """Frames keep their detail up to a length of `side_px`."""
+        self._side_px = side_px
         context = multiprocessing.get_context("spawn")
-        self._pixels = context.RawArray("B", MAX_SIDE_PX * MAX_SIDE_PX * 3)
+        self._pixels = context.RawArray("B", side_px * side_px * 3)
         self._pipe, theirs = context.Pipe()
         self._process = context.Process(
-            target=_serve, args=(source, opener, theirs, self._pixels), daemon=True
+            target=_serve, args=(source, opener, theirs, self._pixels, side_px), daemon=True
         )
         self._process.start()
         theirs.close()
@@ -82,7 +86,7 @@ class Capture:
             return Frame(rgb, arrived_s, size_wh, live, lag_s)
         with open_image(picture, name="the camera's picture") as image:
             size_wh = image.size
-        rgb = read_photo(picture, name="the camera's picture", side_px=MAX_SIDE_PX // 2)
+        rgb = read_photo(picture, name="the camera's picture", side_px=self._side_px)
         return Frame(rgb, arrived_s, size_wh, live, lag_s, picture)
 
     def close(self) -> None:
@@ -91,7 +95,7 @@ class Capture:
         self._pipe.close()
 
 
-def _serve(source: str, opener: Opener, pipe: Connection, pixels: Any) -> None:
+def _serve(source: str, opener: Opener, pipe: Connection, pixels: Any, side_px: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # Camera libraries print addresses in full.
     os.environ["no_proxy"] = "*"
@@ -124,13 +128,13 @@ def _serve(source: str, opener: Opener, pipe: Connection, pixels: Any) -> None:
         with arrival:
             arrival.wait_for(lambda: newest)
             item = newest.pop()
-        pipe.send(item if isinstance(item, str) else _packed(*item, pixels))
+        pipe.send(item if isinstance(item, str) else _packed(*item, pixels, side_px))
 
 
-def _packed(shot: Shot, arrived_s: float, pixels: Any) -> tuple[object, ...]:
+def _packed(shot: Shot, arrived_s: float, pixels: Any, side_px: int) -> tuple[object, ...]:
     if isinstance(shot.picture, bytes):
         return shot.picture, arrived_s, None, shot.live, shot.lag_s
-    rgb = fit_within(shot.picture, MAX_SIDE_PX)
+    rgb = fit_within(shot.picture, side_px)
     np.ndarray(rgb.shape, np.uint8, pixels)[:] = rgb
     return rgb.shape, arrived_s, shot.picture.shape[1::-1], shot.live, shot.lag_s
 

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import cv2
 
+from core.camera.footage import FOLDER_FPS, photos_in
 from core.camera.sources import SourceKind, kind_of
 from core.camera.video import open_capture, read_video
 from core.classes import Rgb
 from core.clock import now_s
 from core.errors import InputError
-from core.photos import PHOTO_SUFFIXES, files_under, read_photo
+from core.photos import read_photo
 
-FOLDER_FPS = 10
 TIMEOUTS = (cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 8000, cv2.CAP_PROP_READ_TIMEOUT_MSEC, 8000)
 _RTSP = "rtsp_transport;tcp|fflags;nobuffer|flags;low_delay|analyzeduration;500000"
 _MJPEG = "input_format;mpjpeg|format_whitelist;mpjpeg|analyzeduration;1|probesize;32"
@@ -124,10 +124,7 @@ def _video(path: Path) -> Iterator[Shot]:
 
 
 def _folder(folder: Path) -> Iterator[Shot]:
-    photos = [path for path in files_under(folder) if path.suffix.lower() in PHOTO_SUFFIXES]
-    if not photos:
-        raise InputError("the folder has no photos")
-    for path in itertools.cycle(photos):
+    for path in itertools.cycle(photos_in(folder)):
         due_s = now_s() + 1 / FOLDER_FPS
         yield Shot(read_photo(path, side_px=1920))
         wait_until(due_s)

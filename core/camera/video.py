@@ -23,6 +23,13 @@ def open_capture(address: str, options: str, parameters: tuple[int, ...] = ()) -
     return cv2.VideoCapture(address, cv2.CAP_FFMPEG, parameters)
 
 
+def count_frames(path: Path) -> int:
+    capture = open_capture(str(path.absolute()), _CONTAINERS)
+    count = capture.get(cv2.CAP_PROP_FRAME_COUNT)
+    capture.release()
+    return max(0, int(count))
+
+
 def read_video(path: Path, *, name: str | None = None) -> Iterator[tuple[float, Rgb]]:
     """Each frame with its time. A file that ends before it says it does is an error."""
     name = name or str(path)

@@ -28,6 +28,12 @@ class Geometry:
         east, north, up = np.moveaxis(self.camera.rays(x, y), -1, 0)
         return np.arctan2(east, north), np.arctan2(-up, np.hypot(east, north))
 
+    def angles_of_pixels(
+        self, rows: ArrayLike, columns: ArrayLike, shape_hw: tuple[int, ...]
+    ) -> tuple[Array, Array]:
+        """Of their lower edges."""
+        return self.angles(np.add(columns, 0.5) / shape_hw[1], np.add(rows, 1) / shape_hw[0])
+
     def ranges_m(self, dip: ArrayLike) -> tuple[Array, Array, Array]:
         """Least, likely and greatest range of a waterline. Infinite at the horizon and above."""
         c = self.corridor
@@ -72,6 +78,15 @@ class Geometry:
         seen = self.camera.project(marks)
         return np.asarray(((seen >= 0) & (seen <= 1)).all(axis=(-1, -2)))
 
+    @cached_property
+    def headings_in_view(self) -> Array:
+        """Every whole degree that a corridor could have, and the one that it has."""
+        sweep = np.union1d(np.arange(-70.0, 71.0), self.corridor.heading_deg)
+        return np.asarray(sweep[self.in_view(sweep)])
+
+    def px_a_metre(self, range_m: float, frame_width_px: float) -> float:
+        return self.camera.focal * frame_width_px / range_m
+
     def outline(self) -> Array:
         """The corridor's edge on the water, in fractions of the frame. It may leave the frame."""
         c = self.corridor
@@ -85,6 +100,11 @@ class Geometry:
         if len(points := self.outline() * (shape_hw[1], shape_hw[0])):
             cv2.fillPoly(area, [points.round().astype(np.int32)], (1,))
         return area.view(bool)
+
+    def below_horizon(self, shape_hw: tuple[int, ...]) -> Array:
+        height, width = shape_hw[:2]
+        horizon = self.camera.horizon_at((np.arange(width) + 0.5) / width)
+        return np.asarray((np.arange(height)[:, None] + 0.5) / height > horizon)
 
     def ring(self, range_m: float) -> Array:
         bearings = np.linspace(-1, 1, 61) * min(80, self.corridor.fov_deg * 0.6)

@@ -1,20 +1,10 @@
-"""The live verdict as a state machine. It has no clock and does no I/O."""
+"""The clear spell and expiry, as a state machine. It has no clock and does no I/O."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 from core.reasons import Reason
 
 LIFETIME_S = 1.0
-# How soon after a clear frame a lone flicker may be passed over.
-FLICKER_S = 0.25
-
-
-@dataclass(frozen=True)
-class Observation:
-    arrived_s: float
-    reasons: tuple[Reason, ...] = ()
-    # Its only reason is a faint speck that the frames before it did not show.
-    is_flicker: bool = False
 
 
 class Monitor:
@@ -27,16 +17,14 @@ class Monitor:
         self._is_interrupted = True
         self._clear_since_s: float | None = None
 
-    def observe(self, observation: Observation) -> None:
-        gap_s = float("inf") if self.arrived_s is None else observation.arrived_s - self.arrived_s
-        if observation.is_flicker and not self._reasons and gap_s <= FLICKER_S:
-            return  # It neither ends the spell nor renews it: the last clear frame goes on ageing.
-        self.arrived_s, self._reasons = observation.arrived_s, observation.reasons
+    def observe(self, arrived_s: float, reasons: Sequence[Reason] = ()) -> None:
+        gap_s = float("inf") if self.arrived_s is None else arrived_s - self.arrived_s
+        self.arrived_s, self._reasons = arrived_s, tuple(reasons)
         self._is_interrupted = False
-        if observation.reasons:
+        if reasons:
             self._clear_since_s = None
         elif self._clear_since_s is None or gap_s > LIFETIME_S:
-            self._clear_since_s = observation.arrived_s
+            self._clear_since_s = arrived_s
 
     def interrupt(self, reason: Reason) -> None:
         """Something other than a frame has gone wrong, or changed."""

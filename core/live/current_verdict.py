@@ -7,7 +7,8 @@ from typing import Any
 from core.camera.capture import Frame
 from core.drawing import draw_overlay
 from core.live.clear_spell import LIFETIME_S
-from core.live.tracking import Forecast
+from core.live.look_ahead import Forecast
+from core.obstacles import Heading
 from core.photos import encode_jpeg, fit_within
 from core.reasons import Reason, Verdict, verdict_of
 from core.result import CheckResult, verdict_json
@@ -55,14 +56,21 @@ class Reading:
         return max(0.0, LIFETIME_S - self.frame_age_s)
 
     @property
+    def _knows_the_way(self) -> bool:
+        return all(reason.meaning.knows_other_headings for reason in self.reasons)
+
+    @property
     def forecast(self) -> Forecast:
-        knows_the_way = all(reason.meaning.knows_other_headings for reason in self.reasons)
-        return self.sighting.forecast if self.sighting and knows_the_way else Forecast()
+        return self.sighting.forecast if self.sighting and self._knows_the_way else Forecast()
+
+    @property
+    def headings(self) -> list[Heading]:
+        return self.sighting.result.headings if self.sighting and self._knows_the_way else []
 
     def to_json(self) -> dict[str, Any]:
         result = self.sighting.result if self.sighting else None
         forecast = self.forecast
-        return verdict_json(self.reasons, self.settings, result, forecast.headings) | {
+        return verdict_json(self.reasons, self.settings, result, self.headings) | {
             "detail": self.detail,
             "frame_age_s": None if self.frame_age_s is None else round(self.frame_age_s, 3),
             "valid_for_s": round(self.valid_for_s, 3),

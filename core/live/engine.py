@@ -11,12 +11,12 @@ from core.camera.capture import CameraError, Capture, Frame, Opener
 from core.camera.streams import open_camera
 from core.checker import LaunchChecker
 from core.clock import now_s
+from core.corridor.looks import finest_look_px
 from core.errors import InputError
 from core.live.clear_spell import LIFETIME_S, Monitor
 from core.live.current_verdict import Reading, Sighting
-from core.live.over_time import Watch
+from core.live.over_time import SecondOpinion, Watch
 from core.reasons import Reason
-from core.result import CheckResult
 from core.site.home import Home
 from core.site.settings import Settings, SettingsStore
 
@@ -38,9 +38,9 @@ class Engine:
         *,
         overrides: dict[str, Any] | None = None,
         opener: Opener = open_camera,
-        second_opinion: Callable[[CheckResult], bool] = lambda result: False,
+        second_opinion: SecondOpinion | None = None,
     ) -> None:
-        self._objects = second_opinion
+        self._second_opinion = second_opinion
         self.home, self.opener, self.store = home, opener, SettingsStore(home)
         self._overrides = overrides or {}
         saved, self.revision = self.store.load()
@@ -52,7 +52,7 @@ class Engine:
         self.model_error: str | None = None
         self._lock = threading.Lock()
         self._monitor = Monitor(self.settings.clear_spell_s)
-        self._watch = Watch(self.settings.aim)
+        self._watch = self._new_watch()
         self._sighting: Sighting | None = None
         self._detail: str | None = None
         self._settings_error: str | None = None
@@ -95,6 +95,13 @@ class Engine:
         self._overrides = {}
         self._reload_settings()
 
+    def _new_watch(self) -> Watch:
+        is_asked = self.settings.second_opinion
+        return Watch(self.settings.aim, self._second_opinion if is_asked else None)
+
+    def _wanted_capture(self) -> tuple[str, int]:
+        return self.settings.source, finest_look_px(self.settings.corridor)
+
     def _reload_settings(self) -> None:
         with self._lock:
             try:
@@ -106,7 +113,7 @@ class Engine:
             self._settings_error = None
             self.settings = replace(saved, **self._overrides)
             self._monitor.clear_spell_s = self.settings.clear_spell_s
-            self._watch = Watch(self.settings.aim)
+            self._watch = self._new_watch()
             self._monitor.interrupt(Reason.SETTINGS_CHANGED)
             self._sighting = self._detail = None
         self._notify()
@@ -152,11 +159,11 @@ class Engine:
             self._stopping.wait(RETRY_S[min(failures, len(RETRY_S) - 1)])
 
     def _run_camera(self) -> None:
-        source = self.settings.source
-        capture = Capture(source, self.opener)
+        source, side_px = wanted = self._wanted_capture()
+        capture = Capture(source, self.opener, side_px=side_px)
         healthy_s = due_s = now_s()
         try:
-            while not self._stopping.is_set() and self.settings.source == source:
+            while not self._stopping.is_set() and self._wanted_capture() == wanted:
                 time.sleep(max(0.0, due_s - now_s()))
                 try:
                     frame = capture.next_frame(POLL_S)
@@ -182,16 +189,13 @@ class Engine:
         with self._lock:
             settings, watch = self.settings, self._watch
         started_s = now_s()
-        result = self.checker.check_by(frame.rgb, settings)
-        if settings.second_opinion and not result.reasons and self._objects(result):
-            result = replace(result, reasons=[Reason.DEPTH_OBJECTS])
-        step = watch.step(result, frame.arrived_s, size_wh=frame.size_wh)
+        seen = self.checker.inspect(frame.rgb, settings)
+        step = watch.step(seen, frame.arrived_s, size_wh=frame.size_wh)
         with self._lock:
             if watch is not self._watch or settings.source != source:
                 return  # It was judged under settings that no longer hold.
-            self._monitor.observe(step.observation)
-            if self._monitor.arrived_s == frame.arrived_s:
-                self._sighting, self._detail = Sighting(frame, result, step.forecast), None
+            self._monitor.observe(frame.arrived_s, step.result.reasons)
+            self._sighting, self._detail = Sighting(frame, step.result, step.forecast), None
             self.frames_checked += 1
             self.check_s = now_s() - started_s
         self._notify()

@@ -1,51 +1,78 @@
-"""One step of the live check: a frame's result, plus what the frames before it add."""
+"""One step of the live check: what a frame shows, and what the frames before it add."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
-from core.live.clear_spell import Observation
-from core.live.freeze import FlickerWatch, FreezeWatch
-from core.live.tracking import Forecast, Tracker
+from core.inspection import Inspection
+from core.judging import judge
+from core.live.freeze import FreezeWatch
+from core.live.look_ahead import Forecast, forecast
+from core.live.tracking import Tracker
 from core.reasons import Reason
 from core.result import CheckResult
 from core.view.aim import Aim
 
 SIZE_NOTICE_S = 1.0
+SecondOpinion = Callable[[Inspection], bool]
 
 
 @dataclass(frozen=True)
 class Step:
-    observation: Observation
+    result: CheckResult
     forecast: Forecast
 
 
 class Watch:
-    def __init__(self, aim: Aim | None = None) -> None:
-        self._aim = aim
-        self._freeze, self._flicker, self._tracker = FreezeWatch(), FlickerWatch(), Tracker()
+    """The console, `replay`, `check` on a video and rehearsal all go through here."""
+
+    def __init__(self, aim: Aim | None = None, second_opinion: SecondOpinion | None = None) -> None:
+        self._aim, self._second_opinion = aim, second_opinion
+        self._freeze, self._tracker = FreezeWatch(), Tracker()
         self._size_wh: tuple[int, int] | None = None
-        self._resized_s = float("-inf")
+        self._resized_s = -math.inf
 
     def step(
-        self, result: CheckResult, arrived_s: float, *, size_wh: tuple[int, int] | None = None
+        self, seen: Inspection, time_s: float, *, size_wh: tuple[int, int] | None = None
     ) -> Step:
         """`size_wh` is the camera's own, where the checked frame was shrunk on the way."""
-        size_wh = size_wh or result.size_wh
-        if self._size_wh not in (None, size_wh):
-            self._resized_s = arrived_s
-        self._size_wh = size_wh
-        forecast = self._tracker.forecast(result, arrived_s)
-        is_flicker = self._flicker.is_flicker(result)
-        is_seen = result.is_seen_clearly
-        faults = {
-            Reason.FROZEN: self._freeze.is_frozen(result, arrived_s) and is_seen,
-            Reason.SIZE_CHANGED: arrived_s - self._resized_s < SIZE_NOTICE_S,
-            Reason.CAMERA_MOVED: is_seen
+        things = self._tracker.step(seen.things, time_s, seen.geometry)
+        ahead = self._look_ahead(seen, time_s)
+        shows_the_view = all(fault.meaning.shows_the_view for fault in seen.faults)
+        tests = {
+            Reason.APPROACHING: bool(ahead.arrivals),
+            Reason.FROZEN: self._freeze.is_frozen(seen, time_s) and shows_the_view,
+            Reason.SIZE_CHANGED: self._has_changed_size(size_wh or seen.size_wh, time_s),
+            Reason.CAMERA_MOVED: shows_the_view
             and self._aim is not None
-            and self._aim.differs_from(Aim.of(result.evidence)),
+            and self._aim.differs_from(Aim.of(seen.evidence)),
         }
-        # An old picture, or one of somewhere else, says nothing about the way.
-        if broken := tuple(reason for reason, applies in faults.items() if applies):
-            return Step(Observation(arrived_s, broken), Forecast())
-        ahead = (Reason.APPROACHING,) if forecast.arrivals else ()
-        reasons = (*result.reasons, *ahead)
-        return Step(Observation(arrived_s, reasons, is_flicker and not ahead), forecast)
+        also = [reason for reason, applies in tests.items() if applies]
+        result = judge(seen, things=things, also=also)
+        if not result.reasons and self._second_opinion and self._second_opinion(seen):
+            result = judge(seen, things=things, also=[Reason.DEPTH_OBJECTS])
+        return _with_forecast(result, ahead)
+
+    def step_alone(self, seen: Inspection, time_s: float) -> Step:
+        """Each frame is judged as a photo would be, and earlier ones add only what approaches."""
+        self._tracker.step(seen.things, time_s, seen.geometry)
+        ahead = self._look_ahead(seen, time_s)
+        return _with_forecast(
+            judge(seen, also=[Reason.APPROACHING] if ahead.arrivals else []), ahead
+        )
+
+    def _look_ahead(self, seen: Inspection, time_s: float) -> Forecast:
+        if seen.geometry is None:
+            return Forecast()
+        in_the_way = [thing.obstacle for thing in seen.things if thing.obstacle.blocking]
+        return forecast(self._tracker.motions(time_s), in_the_way, seen.geometry, time_s)
+
+    def _has_changed_size(self, size_wh: tuple[int, int], time_s: float) -> bool:
+        if self._size_wh not in (None, size_wh):
+            self._resized_s = time_s
+        self._size_wh = size_wh
+        return time_s - self._resized_s < SIZE_NOTICE_S
+
+
+def _with_forecast(result: CheckResult, ahead: Forecast) -> Step:
+    return Step(replace(result, headings=ahead.applied_to(result.headings)), ahead)

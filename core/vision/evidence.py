@@ -1,4 +1,4 @@
-"""What the network made of a frame, as maps at one size, whatever the camera's resolution."""
+"""What the networks made of a frame, as maps at one size, whatever the camera's resolution."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,35 +18,37 @@ DOUBT = -0.5
 @dataclass(frozen=True, eq=False)
 class Evidence:
     rgb: Rgb  # The frame at reference size.
-    logits: Array  # One entry for each cell of 4 x 4 pixels.
+    logits: Array  # The first look's, for each cell of 4 x 4 pixels.
+    odds: Array  # Log odds that each pixel is obstacle or unknown, after the second look.
+    # The pixels of all that is worth following: what is doubtful, and what is nearly so.
+    marked: Array
+
+    @classmethod
+    def of_first_look(cls, rgb: Rgb, logits: Array) -> "Evidence":
+        odds = cv2.resize(odds_of(logits), (rgb.shape[1], rgb.shape[0]))
+        return cls(rgb, logits, odds, odds > DOUBT)
 
     @property
     def shape_hw(self) -> tuple[int, int]:
         return self.rgb.shape[0], self.rgb.shape[1]
 
     @cached_property
-    def _channels(self) -> list[Array]:
-        return list(cv2.split(self.logits))
-
-    @cached_property
     def cell_odds(self) -> Array:
-        return _odds(*self._channels)
+        return cv2.resize(self.odds, self.logits.shape[1::-1])
 
     @cached_property
     def cell_classes(self) -> Mask:
-        _, water, sky, _ = self._channels
-        return _classes(self.cell_odds, sky - water, self._blocking_class)
+        return _classes(self.cell_odds, self._skyness, self._blocking_class)
+
+    @cached_property
+    def _skyness(self) -> Array:
+        return np.asarray(self.logits[..., 2] - self.logits[..., 1])
 
     @cached_property
     def _blocking_class(self) -> Mask:
         """Each cell's class if it is in the way."""
-        obstacle, _, _, unknown = self._channels
-        return np.where(unknown > obstacle, np.uint8(UNKNOWN), np.uint8(OBSTACLE))
-
-    @cached_property
-    def odds(self) -> Array:
-        """Log odds that each pixel is obstacle or unknown."""
-        return cv2.resize(self.cell_odds, self.shape_hw[::-1])
+        is_hidden = self.logits[..., 3] > self.logits[..., 0]
+        return np.where(is_hidden, np.uint8(UNKNOWN), np.uint8(OBSTACLE))
 
     @cached_property
     def grey(self) -> Array:
@@ -54,20 +56,16 @@ class Evidence:
 
     @cached_property
     def cell_grey(self) -> Array:
-        return resize(self.grey, self.logits.shape[1::-1]).astype(np.float32)
+        return resize(self.grey, self.logits.shape[1::-1])
 
     def mask(self, size_wh: tuple[int, int]) -> Mask:
-        _, water, sky, _ = self._channels
         blocking = cv2.resize(self._blocking_class, size_wh, interpolation=cv2.INTER_NEAREST_EXACT)
-        odds, skyness = (cv2.resize(part, size_wh) for part in (self.cell_odds, sky - water))
+        odds, skyness = (cv2.resize(part, size_wh) for part in (self.odds, self._skyness))
         return _classes(odds, skyness, blocking)
 
 
 def odds_of(logits: Array) -> Array:
-    return _odds(*cv2.split(logits))
-
-
-def _odds(obstacle: Array, water: Array, sky: Array, unknown: Array) -> Array:
+    obstacle, water, sky, unknown = cv2.split(logits)
     return np.asarray(np.maximum(obstacle, unknown) - np.maximum(water, sky))
 
 

@@ -1,25 +1,33 @@
-"""From a map of odds to the things that stand in a rectangle."""
+"""From a map of odds to things, and those that stand in a window."""
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from core.classes import Array
-from core.obstacles import Heading, Obstacle
+from core.classes import OBSTACLE, UNKNOWN, Array
+from core.obstacles import Obstacle
 from core.rules import Window
-from core.vision.evidence import DOUBT, Evidence
+from core.vision.evidence import CELL_PX, DOUBT, Evidence
 
-MAX_OBSTACLES = 50
+EDGE = 0.01  # Of the frame.
 
 
-@dataclass
-class Findings:
-    doubtful: Array  # The pixels in the way that cannot be called clear.
-    obstacles: list[Obstacle] = field(default_factory=list)
-    headings: list[Heading] = field(default_factory=list)
+@dataclass(frozen=True, eq=False)
+class Thing:
+    """An obstacle, or a faint sign of one, with what a verdict needs to know of it."""
+
+    obstacle: Obstacle
+    odds: float  # The highest in the part that is in the way, or in all of it if none is.
+    # Its pixels in the way: all of them, the doubtful ones, and those that are an obstacle.
+    marked_px: int
+    doubtful_px: int
+    obstacle_px: int
+    is_veil: bool  # Something on the lens, and not on the water.
+    may_leave: bool = False  # It is at the edge of what is looked at.
+    blocked_headings: frozenset[float] = frozenset()
 
 
 def covered_by(windows: tuple[Window, ...], shape_hw: tuple[int, ...]) -> Array:
@@ -29,13 +37,17 @@ def covered_by(windows: tuple[Window, ...], shape_hw: tuple[int, ...]) -> Array:
     return covered
 
 
+def with_margin(cells: Array, margin: int = 2) -> Array:
+    return cv2.dilate(cells.view(np.uint8), np.ones((2 * margin + 1,) * 2, np.uint8)).view(bool)
+
+
 def places_of(marked: Array) -> tuple[Array, Array]:
     """Rows and columns, as `np.nonzero` gives them, in a fraction of its time."""
     return np.divmod(np.flatnonzero(marked), marked.shape[1])
 
 
-def pieces(suspect: Array, *, longest: float = math.inf) -> Iterator[tuple[Array, Array]]:
-    """Rows and columns of each connected piece with no side over `longest`, the largest first."""
+def pieces(suspect: Array) -> Iterator[tuple[Array, Array]]:
+    """Rows and columns of each connected piece, the largest first."""
     x0, y0, wide, tall = cv2.boundingRect(suspect.view(np.uint8))
     if not wide:
         return
@@ -43,28 +55,50 @@ def pieces(suspect: Array, *, longest: float = math.inf) -> Iterator[tuple[Array
     _, labels, stats, _ = cv2.connectedComponentsWithStats(part)
     for label in 1 + np.argsort(-stats[1:, cv2.CC_STAT_AREA]):
         x, y, width, height, _ = stats[label]
-        if max(width, height) <= longest:
-            rows, columns = places_of(labels[y : y + height, x : x + width] == label)
-            yield rows + (y + y0), columns + (x + x0)
+        rows, columns = places_of(labels[y : y + height, x : x + width] == label)
+        yield rows + (y + y0), columns + (x + x0)
 
 
-def describe(odds: Array, rows: Array, columns: Array) -> Obstacle:
-    height, width = odds.shape
-    own = odds[rows, columns]
-    return Obstacle(
+def describe(evidence: Evidence, rows: Array, columns: Array, in_the_way: Array) -> Thing:
+    """`in_the_way` says which of those pixels are."""
+    height, width = evidence.shape_hw
+    odds = evidence.odds[rows, columns]
+    blocking = odds[in_the_way]
+    obstacle = Obstacle(
         left=round(int(columns.min()) / width, 4),
         top=round(int(rows.min()) / height, 4),
         right=round(int(columns.max() + 1) / width, 4),
         bottom=round(int(rows.max() + 1) / height, 4),
-        pixels=int((own > 0).sum()),
-        confidence=round(1 / (1 + math.exp(-own.max())), 3),
+        pixels=int(np.count_nonzero(odds > 0)),
+        confidence=round(1 / (1 + math.exp(-odds.max())), 3),
+        blocking=bool(len(blocking)),
+    )
+    # One pixel in each cell's worth is enough to tell what it is made of.
+    every = slice(None, None, CELL_PX**2 + 1)
+    classes = evidence.cell_classes[rows[every] // CELL_PX, columns[every] // CELL_PX]
+    return Thing(
+        obstacle,
+        odds=float((blocking if len(blocking) else odds).max()),
+        marked_px=len(blocking),
+        doubtful_px=int(np.count_nonzero(blocking > DOUBT)),
+        obstacle_px=int(np.count_nonzero(blocking > 0)),
+        is_veil=bool((classes == UNKNOWN).sum() > 10 * (classes == OBSTACLE).sum()),
     )
 
 
-def in_window(evidence: Evidence, window: Window, ignore: tuple[Window, ...]) -> Findings:
+def in_window(evidence: Evidence, window: Window, ignored: Array) -> list[Thing]:
+    """`ignored` are the pixels in which nothing counts."""
     area, inside = np.zeros(evidence.shape_hw, bool), window.slices(evidence.shape_hw)
-    area[inside] = evidence.odds[inside] > DOUBT
-    for zone in ignore:
-        area[zone.slices(area.shape)] = False
-    found = zip(pieces(area), range(MAX_OBSTACLES), strict=False)
-    return Findings(area, [describe(evidence.odds, *piece) for piece, _ in found])
+    area[inside] = evidence.marked[inside] & ~ignored[inside]
+    found = (describe(evidence, *piece, np.ones(len(piece[0]), bool)) for piece in pieces(area))
+    return [replace(thing, may_leave=_is_at_edge(thing.obstacle, window)) for thing in found]
+
+
+def _is_at_edge(obstacle: Obstacle, window: Window) -> bool:
+    gaps = (
+        obstacle.left - window.left,
+        obstacle.top - window.top,
+        window.right - obstacle.right,
+        window.bottom - obstacle.bottom,
+    )
+    return min(gaps) < EDGE

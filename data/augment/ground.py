@@ -18,7 +18,9 @@ def add_foreshore(rgb: Rgb, target: Array, rng: Generator, props: Props) -> None
     inland_px = rows - shoreline + smooth_noise(rng, target.shape, (4, 3)) * rng.uniform(1, 12)
     cover = (inland_px / rng.uniform(1, 8)).clip(0, 1) * (target == IS_WATER)
     if props.grounds and rng.random() < 0.45:
-        ground = _seen_from_the_side(props.grounds[rng.integers(len(props.grounds))], target, rng)
+        ground = _seen_from_the_side(
+            props.grounds[int(rng.integers(len(props.grounds)))], target, rng
+        )
     else:
         ground = _sand(target, rng)
     cover = cover.astype(np.float32)
@@ -57,7 +59,7 @@ def add_near_hull(rgb: Rgb, target: Array, rng: Generator, props: Props) -> None
     if not len(water_rows):
         return
     if props.cutouts and rng.random() < 0.6:
-        hull = props.cutouts[rng.integers(len(props.cutouts))]
+        hull = props.cutouts[int(rng.integers(len(props.cutouts)))]
     else:
         hull = _plain_hull(rng)
     scale = log_uniform(rng, 0.35, 2.5) * width / max(hull.shape[:2])

@@ -5,6 +5,7 @@ right.
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import cv2
 import numpy as np
@@ -181,13 +182,13 @@ def _add_captions(rgb: Rgb, labels: Array, rng: Generator) -> None:
     if rng.random() < 0.3:
         bar_px = int(rng.integers(14, 70))
         top, bottom = np.s_[:bar_px], np.s_[-bar_px:]
-        layouts = [
+        layouts: list[list[Any]] = [
             [top],
             [bottom],
             [top, bottom],
             [np.s_[:, : 2 * bar_px], np.s_[:, -2 * bar_px :]],
         ]
-        for bar in layouts[rng.integers(len(layouts))]:
+        for bar in layouts[int(rng.integers(len(layouts)))]:
             rgb[bar], labels[bar] = rng.integers(0, 20), EITHER
     for _ in range(rng.choice([0, 1, 2])):
         text = "".join(rng.choice(list("0123456789 :-CAMTOWER"), rng.integers(5, 26)))

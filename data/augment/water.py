@@ -87,12 +87,14 @@ def add_foam(
     cover = np.zeros(target.shape, np.float32)
     typical_share = log_uniform(rng, 0.25, 0.7) if is_centred else log_uniform(rng, 0.04, 0.7)
     for number in range(rng.integers(1, 5)):
-        foam = props.foam[rng.integers(len(props.foam))][:, :: rng.choice((-1, 1))]
+        foam = props.foam[int(rng.integers(len(props.foam)))][:, :: rng.choice((-1, 1))]
         scale = typical_share * width * log_uniform(rng, 0.6, 1.4) / foam.shape[1]
         size_wh = (int(foam.shape[1] * scale) + 4, int(len(foam) * scale * rng.uniform(1, 1.8)) + 2)
         foam = cv2.resize(foam, size_wh, interpolation=cv2.INTER_AREA)
         middle = np.array([0.5, 0.5]) if is_centred and number == 0 else rng.uniform(0, 1, 2)
-        placing = cv2.getRotationMatrix2D((size_wh[0] / 2, size_wh[1] / 2), rng.normal(0, 8), 1)
+        placing: Array = cv2.getRotationMatrix2D(
+            (size_wh[0] / 2, size_wh[1] / 2), rng.normal(0, 8), 1
+        )
         placing[:, 2] += middle * (width, height) - np.divide(size_wh, 2)
         cover = np.maximum(cover, cv2.warpAffine(foam, placing, (width, height)) / np.float32(255))
     cover *= (target == IS_WATER) * np.float32(rng.uniform(0.5, 1))

@@ -14,7 +14,7 @@ from core.rules import DEFAULT_WINDOW
 from core.site.home import SHIPPED_MODEL
 from core.timing import median_ms
 from core.vision import runtime
-from core.vision.looks import look
+from core.vision.first_look import FirstLook
 from data.formats.pairs import Pair
 from data.sets.corpus import source_of
 from models.evaluation.scoring import load_test_set, score
@@ -78,7 +78,11 @@ class _Remembering(runtime.ProvenNetwork):
 
 def _look_ms(network: Callable[[Rgb], Array], side_px: int | None) -> float:
     frame = np.zeros((1080, 1920, 3), np.uint8)
-    return round(median_ms(lambda: look(network, frame, DEFAULT_WINDOW, fixed_side_px=side_px)), 1)
+
+    def look() -> None:
+        FirstLook(network, frame, fixed_side_px=side_px).at_window(DEFAULT_WINDOW)
+
+    return round(median_ms(look), 1)
 
 
 def plot(rows: Sequence[dict[str, Any]]) -> go.Figure:

@@ -16,6 +16,7 @@ from core.photos import read_photo
 from core.reasons import Reason
 from core.rules import WHOLE_FRAME
 from core.vision.evidence import REFERENCE_PX
+from core.vision.first_look import FINE_PX
 from data.formats.cases import Case, cases_from_mask, read_cases
 from data.formats.pairs import Pair, find_pairs, pair_files
 
@@ -126,7 +127,7 @@ def score(
     for case in cases:
         by_image[case.image].append(case)
     for image, own in by_image.items():
-        rgb = read_photo(image, side_px=2 * REFERENCE_PX)
+        rgb = read_photo(image, side_px=FINE_PX)
         for case in own:
             result = checker.check(rgb, case.window, threshold=threshold)
             scores.outcomes.append(Outcome(case, result.reasons, result.doubtful_pixels))
@@ -141,7 +142,7 @@ def draw_worst(checker: LaunchChecker, scores: Scores, *, threshold: int) -> Rgb
     pictures = []
     for outcome in scores.worst(12):
         case = outcome.case
-        rgb = read_photo(case.image, side_px=2 * REFERENCE_PX)
+        rgb = read_photo(case.image, side_px=FINE_PX)
         picture = draw_overlay(checker.check(rgb, case.window, threshold=threshold), banner=True)
         write(picture, f"{'MISS' if case.blocked else 'FALSE HOLD'}  {case.image.name}", (8, 56))
         pictures.append(picture)

@@ -3,10 +3,10 @@
 import timm
 from torch import Tensor, nn
 
+from core.vision.second_look import SIDE_PX
 from models.networks.lookout import Network
 
 ENCODER = "resnet18"
-SIDE_PX = 64
 
 
 class SecondLook(Network):

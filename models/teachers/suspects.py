@@ -11,12 +11,12 @@ from core.classes import Array, Rgb
 from core.photos import resize
 from core.vision.candidates import Candidate, close_up_side_px, find_candidates
 from core.vision.evidence import CELL_PX, REFERENCE_PX, odds_of
+from core.vision.first_look import STRIDE_PX
 from core.vision.runtime import ProvenNetwork
 from data.sets.boxes import Box
 from data.sets.spots import Spot
 from data.sets.targets import IS_ANYTHING, IS_OBSTACLE, IS_SKY, IS_WATER, Sample
 
-STRIDE_PX = 32
 FINE_FROM_PX = 1200  # Frames at least this long are also looked at in full.
 LOWEST_ODDS = -5.0
 SUSPECT_ODDS = -3.0

@@ -35,7 +35,8 @@ def spoilt_frames(
 ) -> tuple[Array, Array]:
     """Their detail maps, and a label for each of the network's outputs."""
     rng = np.random.default_rng(seed)
-    maps, labels = [], []
+    maps: list[Array] = []
+    labels: list[Array] = []
     while len(maps) < count:
         sample = draw_sample(sources, rng)
         photo, target = sample.read()
@@ -58,7 +59,9 @@ def _frame_of(rgb: Rgb, target: Array, rng: Generator) -> tuple[Rgb, Array]:
     top = int(rng.integers(len(rgb) - height + 1))
     part = np.s_[top : top + height, :: rng.choice((-1, 1))]
     rgb = resize(np.ascontiguousarray(rgb[part]), FRAME_HW[::-1])
-    target = cv2.resize(target[part], FRAME_HW[::-1], interpolation=cv2.INTER_NEAREST)
+    target = np.asarray(
+        cv2.resize(target[part], FRAME_HW[::-1], interpolation=cv2.INTER_NEAREST), np.uint8
+    )
     if rng.random() < 0.1:
         rgb = water.add_wakes(rgb, target, rng)
     if rng.random() < 0.6:

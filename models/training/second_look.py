@@ -8,10 +8,11 @@ from torch import Tensor
 from torch.nn import functional
 
 from core.classes import Array, Rgb
+from core.vision.second_look import SIDE_PX
 from data.augment import optics
 from data.augment.props import Props
 from data.sets import spots
-from models.networks.second_look import SIDE_PX, SecondLook
+from models.networks.second_look import SecondLook
 from models.teachers.lessons import LESSON_PX, Lessons
 from models.training.loop import Plan, Progress, best_device, fast_arithmetic, fit
 
@@ -28,7 +29,7 @@ def _targets(lessons: Lessons) -> Array:
     taught = 1 / (1 + np.exp(-lessons.odds))
     is_overruled = (lessons.labels == 0) & (lessons.odds > UNLABELLED_THING)
     is_unlabelled = np.isnan(lessons.labels) | is_overruled
-    return np.where(is_unlabelled, taught, (taught + lessons.labels) / 2).astype(np.float32)
+    return np.asarray(np.where(is_unlabelled, taught, (taught + lessons.labels) / 2), np.float32)
 
 
 def as_seen(picture: Rgb, rng: Generator) -> Rgb:

@@ -9,6 +9,7 @@ from console.devtools.benchmark import Bench, Rows
 from core.checker import LaunchChecker
 from core.live.over_time import Watch
 from core.reasons import Verdict
+from core.rules import Rules
 from core.site.home import SHIPPED_MODEL
 from data.simulator import shapes
 from data.simulator.render import Renderer
@@ -36,8 +37,8 @@ def _seen_early(checker: LaunchChecker, renderer: Renderer, rng: np.random.Gener
     _show(renderer, replace(boat, x_m=edge_m, y_m=rng.uniform(nearest_m, 75), speed_y_m_s=0))
     watch = Watch()
     for time_s in np.arange(-5, -NOTICE_S + 1e-6, 1 / CROSSING_FPS):
-        result = checker.check(renderer.render(time_s).rgb, corridor=OWN_CORRIDOR)
-        if watch.step(result, time_s).forecast.arrivals:
+        seen = checker.inspect(renderer.render(time_s).rgb, Rules(corridor=OWN_CORRIDOR))
+        if watch.step(seen, time_s).forecast.arrivals:
             return True
     return False
 
