@@ -1,13 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Two tests at a time, each on one thread: thread pools that share cores only wait for each other.
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 OPENCV_FOR_THREADS_NUM=1 \
+	$(BIN)/pytest -n 2 --dist worksteal
 
-.PHONY: run test lint
+.PHONY: run quick test lint
 
 run: .venv/base
 	$(BIN)/safelaunch console $(ARGS)
 
+quick: .venv/all
+	$(PYTEST) -m "not slow" --ignore tests/e2e $(ARGS)
+
 test: .venv/all
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) $(ARGS)
 
 lint: .venv/all
 	$(BIN)/ruff check .

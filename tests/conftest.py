@@ -10,11 +10,13 @@ from hypothesis import HealthCheck, settings
 from console.devtools import rig
 from core import InputError, LaunchChecker
 from core.site.home import SHIPPED_MODEL, Home
+from data.simulator.dataset import random_view, write_frames
 from data.simulator.render import Renderer
 from data.simulator.scene import Scene, Vessel
 from data.simulator.shapes import MAKERS
 from labeling.intake import Intake
 from labeling.store import LabelStore
+from models.registry import OURS
 
 settings.register_profile(
     "quick",
@@ -25,6 +27,13 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+
+
+def pytest_collection_modifyitems(items):
+    """`make quick` leaves out what needs servers, the real data, a new process or torch."""
+    for item in items:
+        if "e2e" in item.path.parts or {"shared", "cli", "variant"} & set(item.fixturenames):
+            item.add_marker("slow")
 
 
 def unavailable(reason):
@@ -131,5 +140,31 @@ def new_page(browser, keep):
         ).new_page()
         page.set_default_timeout(60_000)
         return page
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def views():
+    return [random_view(seed) for seed in range(14)]
+
+
+@pytest.fixture(scope="session")
+def frames(tmp_path_factory):
+    return write_frames(tmp_path_factory.mktemp("frames"), count=8)
+
+
+@pytest.fixture(scope="session")
+def variant(tmp_path_factory, views):
+    """Makes a model folder from the shipped weights, with obstacles made less likely."""
+
+    from models.export.model_folder import export  # Here, since torch takes seconds to load.
+    from models.training.candidates import build
+
+    def make(bias):
+        network, folder = build(OURS, SHIPPED_MODEL), tmp_path_factory.mktemp("model")
+        network.head.bias.data[0] -= bias
+        export(network, folder, [view.rgb[128:384, 320:640] for view in views], architecture=OURS)
+        return folder
 
     return make

@@ -1,0 +1,13 @@
+import json
+from pathlib import Path
+
+from console.http.api import create_api
+from console.site import Site
+
+
+def test_the_openapi_file_is_current(home):
+    kept = json.loads((Path(__file__).parents[3] / "docs/openapi.json").read_text())
+    served = create_api(Site(home)).openapi()
+    assert kept["paths"].keys() == served["paths"].keys()
+    for name in ("LiveVerdict", "PhotoVerdict", "Obstacle", "Reason"):
+        assert kept["components"]["schemas"][name] == served["components"]["schemas"][name]

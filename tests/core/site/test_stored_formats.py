@@ -1,0 +1,51 @@
+import shutil
+from datetime import date
+from pathlib import Path
+
+import pytest
+
+from core import InputError, LaunchChecker, Window
+from core.site.home import Home
+from core.site.journal import Journal
+from core.site.settings import SettingsStore
+from labeling.store import LabelStore
+from models.registry import OURS, Registry
+
+ALL_TIME = (date(2000, 1, 1), date(2100, 1, 1))
+
+
+def test_a_newer_format_is_refused_untouched(home):
+    with LabelStore(home).database.open() as db:
+        db.execute("PRAGMA user_version = 99")
+    with pytest.raises(InputError, match="newer safelaunch"):
+        LabelStore(home)
+
+
+@pytest.mark.slow
+def test_a_home_in_the_first_formats_opens_whole(tmp_path):
+    from models.training.candidates import (
+        build,  # Here, since torch takes seconds to load.
+    )
+
+    home = Home(tmp_path / "kept")
+    shutil.unpack_archive(Path(__file__).parents[2] / "formats" / "1.zip", home.root)
+    settings, _ = SettingsStore(home).load()
+    assert (settings.window, settings.threshold) == (Window(0.3, 0.5, 0.7, 1), 5)
+    assert (settings.corridor.length_m, settings.mqtt.site, len(settings.aim.skyline)) == (
+        75,
+        "Långedrag",
+        60,
+    )
+    store = LabelStore(home)
+    stored = store.label(1)
+    assert (stored.photo.status, stored.photo.origin, len(stored.edits)) == (
+        "approved",
+        "corrected",
+        2,
+    )
+    assert stored.mask()[150, 160] == 0
+    assert store.working_copy(stored.photo).shape == (180, 320, 3)
+    (period,) = Journal(home.journal).periods(*ALL_TIME)
+    assert (period.verdict, period.ended - period.started) == ("unsafe", 60)
+    assert LaunchChecker(home.model_in_use()).first_look.version == Registry(home).in_use()
+    assert build(OURS, home.model_in_use()).head.bias.tolist() == [3, 2, 1, 0]
