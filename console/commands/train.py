@@ -65,7 +65,9 @@ def train(
     start: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A model to start from.")
     ] = None,
-    steps: Annotated[int, typer.Option(min=1, help="For each of the two looks.")] = BASE_STEPS,
+    steps: Annotated[
+        int, typer.Option(min=1, help="For the first look. The others follow.")
+    ] = BASE_STEPS,
     minutes: Annotated[
         float | None, typer.Option(min=0.01, metavar="M", help="End sooner, after this long.")
     ] = None,

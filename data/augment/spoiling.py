@@ -46,11 +46,21 @@ def _mixed(cover: Rgb, rgb: Rgb, share: Array) -> Rgb:
 def harmless(rgb: Rgb, rng: Generator) -> Spoilt:
     if rng.random() < 0.25:
         rgb = _blurred(rgb, rng.uniform(0.0004, HARMLESS_BLUR))
+    if rng.random() < 0.35:
+        rgb = _flattened(rgb, rng)
     has_contrast_to_spare = np.ptp(np.percentile(rgb[::8, ::8, 1], (2, 98))) > 100
     if has_contrast_to_spare and rng.random() < 0.4:
         left = rng.uniform(HARMLESS_FOG, 0.9)
         rgb = cv2.convertScaleAbs(rgb, alpha=left, beta=(1 - left) * rng.uniform(90, 210))
     return rgb, _all(rgb, CLEAR)
+
+
+def _flattened(rgb: Rgb, rng: Generator) -> Rgb:
+    """A camera's noise filter and encoder wipe out the faintest ripples, and keep all else."""
+    smooth = _blurred(rgb, 0.004)
+    ripples = cv2.blur(cv2.absdiff(rgb, smooth)[..., 1].astype(np.float32), (9, 9))
+    faintest = log_uniform(rng, 0.6, 2)
+    return _mixed(smooth, rgb, np.interp(ripples, (faintest, 2 * faintest), (0.9, 0)))
 
 
 def fog(rgb: Rgb, rng: Generator) -> Spoilt:
@@ -82,7 +92,7 @@ def smudge(rgb: Rgb, rng: Generator) -> Spoilt:
     height, width = rgb.shape[:2]
     shape = np.zeros((height, width), np.uint8)
     centre = rng.uniform((0, 0.3), (1, 1)) * (width, height)
-    size = np.array([log_uniform(rng, 0.08, 0.7) * width, log_uniform(rng, 0.1, 0.5) * height])
+    size = np.array([log_uniform(rng, 0.06, 0.7) * width, log_uniform(rng, 0.08, 0.5) * height])
     turned = (tuple(centre), tuple(size), rng.normal(0, 10))
     if rng.random() < 0.7:
         cv2.ellipse(shape, turned, (255,), cv2.FILLED)

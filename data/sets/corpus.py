@@ -60,7 +60,7 @@ def training_sources(root: Path, *, masks: Path, scratch: Path) -> list[Source]:
     sources = [Source(name, for_training(samples), SHARES[name]) for name, samples in sets.items()]
     # Without dry land to look at, a network takes a lawn for green water.
     land = [Sample(path, kind="land") for path in _dry_scenes(root)]
-    simulated = write_frames(scratch / "simulated", count=SIMULATED_FRAMES)
+    simulated = write_frames(scratch / "simulated", count=min(SIMULATED_FRAMES, len(sets["mastr"])))
     return [
         *sources,
         Source("land", land, SHARES["land"]),

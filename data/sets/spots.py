@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from core.classes import Rgb
+from core.classes import Array, Rgb
 from core.photos import resize
 from core.vision.candidates import close_up
 from data.augment import optics, water
@@ -56,6 +56,37 @@ def with_thing(picture: Rgb, rng: Generator, props: Props) -> Rgb | None:
 def with_foam(picture: Rgb, rng: Generator, props: Props) -> Rgb:
     all_water = np.full(picture.shape[:2], IS_WATER, np.uint8)
     return water.add_foam(picture, all_water, rng, props, is_centred=True)
+
+
+def with_sparks(picture: Rgb, rng: Generator) -> Rgb:
+    """Sun glitter, with one spark in the middle. The others are what tells it from a white buoy."""
+    side_px, fine = len(picture), 3  # Drawn larger, so that a spark can be part of a pixel.
+    sparks = np.zeros((fine * side_px,) * 2, np.uint8)
+    largest = side_px * fine * log_uniform(rng, 0.04, 0.12)
+    places = rng.uniform(0, len(sparks), (int(log_uniform(rng, 3, 40)), 2))
+    places[0] = len(sparks) * rng.normal(0.5, 0.03, 2)
+    for number, place in enumerate(places):
+        size = largest * (rng.uniform(0.7, 1) if number == 0 else log_uniform(rng, 0.3, 1))
+        brightness = 255 if number == 0 else int(rng.uniform(90, 255))
+        # Sparks lie in short rows, along the face of a wave.
+        for along in rng.normal(0, size, rng.choice([1, 1, 2, 4])):
+            axes = (size * rng.uniform(0.7, 1.3), size * rng.uniform(0.5, 1.1))
+            centre = (place[0] + along * 0.7, place[1] + along * rng.normal(0, 0.1))
+            cv2.ellipse(sparks, (centre, axes, rng.normal(0, 25)), (brightness,), cv2.FILLED)
+    cover: Array = resize(sparks, (side_px, side_px)).astype(np.float32) / 255
+    cover = cv2.GaussianBlur(cover, (0, 0), rng.uniform(0.4, 1))
+    white = np.full_like(picture, rng.uniform(225, 255))
+    return np.asarray(cv2.blendLinear(white, picture, cover, 1 - cover))
+
+
+def with_faint_speck(picture: Rgb, rng: Generator) -> Rgb:
+    """A wavelet or an encoder's blot, in the middle: too small and too faint to be anything."""
+    side_px = len(picture)
+    speck = np.zeros((side_px, side_px), np.float32)
+    axes = side_px * log_uniform(rng, 0.03, 0.1), side_px * rng.uniform(0.015, 0.04)
+    cv2.ellipse(speck, (tuple(side_px * rng.normal(0.5, 0.03, 2)), axes, 0), (1,), cv2.FILLED)
+    change = cv2.GaussianBlur(speck, (0, 0), 0.8) * rng.uniform(5, 20) * rng.choice((-1, -1, 1))
+    return np.asarray((picture + change[..., None]).clip(0, 255).astype(np.uint8))
 
 
 def through_a_camera(picture: Rgb, rng: Generator) -> Rgb:

@@ -36,7 +36,7 @@ from models.training.mining import mine_false_alarms
 from models.training.second_look import as_seen, train_second_look
 
 # Each network's share of the steps that are asked for, and of the minutes.
-SHARES = {"first-look": (1.0, 0.55), "second-look": (1.0, 0.35), "clarity": (0.4, 0.1)}
+SHARES = {"first-look": (1.0, 0.55), "second-look": (0.8, 0.3), "clarity": (1.0, 0.15)}
 MOST_SPOILT_FRAMES = 15_000
 CALIBRATION_EXAMPLES = 400
 
@@ -136,7 +136,7 @@ class BaseModel:
         self._export_first_look(network, facts_of(progress, plan) | {"start": start})
 
     def _export_first_look(self, network: Lookout, training: dict[str, Any]) -> None:
-        settle_normalisation(network, self._sources, self._props)
+        settle_normalisation(network, self._sources, self._props, steps=training["steps"])
         export(
             network,
             self.out,

@@ -53,9 +53,11 @@ def train_lookout(
     return progress
 
 
-def settle_normalisation(network: Lookout, sources: Sequence[Source], props: Props) -> None:
+def settle_normalisation(
+    network: Lookout, sources: Sequence[Source], props: Props, *, steps: int
+) -> None:
     """Training leaves the statistics of its last few batches, and those fit no mean of weights."""
-    rngs = (np.random.default_rng([SETTLING_SEED, n]) for n in range(SETTLING_BATCHES))
+    rngs = (np.random.default_rng([SETTLING_SEED, n]) for n in range(min(steps, SETTLING_BATCHES)))
     batches = (draw_batch(sources, rng, size=BATCH, props=props)[0] for rng in rngs)
     pixels = (network.normalised(torch.from_numpy(rgb)) for rgb in batches)
     torch.optim.swa_utils.update_bn(pixels, network, best_device())

@@ -16,11 +16,13 @@ from models.networks.second_look import SecondLook
 from models.teachers.lessons import LESSON_PX, Lessons
 from models.training.loop import Plan, Progress, best_device, fast_arithmetic, fit
 
-TAUGHT = 48  # Close-ups in a batch that the teacher has seen.
-FRESH = 16  # Close-ups of water with something new in them.
+TAUGHT = 42  # Close-ups in a batch that the teacher has seen.
+FRESH = 22  # Close-ups of water with something new in them.
+# What is put on the water first, whether or not a thing follows.
+DECOYS = {"foam": 0.27, "sparks": 0.23, "speck": 0.15, "none": 0.35}
 RATE = 1.5e-3
 SUMMARY_WEIGHT = 0.6
-PLAIN_CONTRAST = 16  # Grey levels.
+PLAIN_CONTRAST = 18  # Grey levels.
 UNLABELLED_THING = 2.0  # Where the teacher is this sure of a thing, the label has left one out.
 
 
@@ -41,9 +43,14 @@ def as_seen(picture: Rgb, rng: Generator) -> Rgb:
 
 
 def _fresh(water: Rgb, rng: Generator, props: Props) -> tuple[Rgb, float]:
-    if props.foam and rng.random() < 0.3:
+    decoy = rng.choice(list(DECOYS), p=list(DECOYS.values()))
+    if decoy == "foam" and props.foam:
         water = spots.with_foam(water, rng, props)
-    pasted = spots.with_thing(water, rng, props) if rng.random() < 0.7 else None
+    elif decoy == "sparks":
+        water = spots.with_sparks(water, rng)
+    elif decoy == "speck":
+        water = spots.with_faint_speck(water, rng)
+    pasted = spots.with_thing(water, rng, props) if rng.random() < 0.6 else None
     # No teacher has seen this one, so it must be plain even after a poor camera.
     if pasted is not None and cv2.blur(cv2.absdiff(pasted, water), (5, 5)).max() >= PLAIN_CONTRAST:
         return spots.through_a_camera(pasted, rng), 1.0
