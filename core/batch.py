@@ -15,7 +15,7 @@ from core.files.atomic import write_atomically
 from core.live.over_time import Watch
 from core.photos import NotAPhotoError, encode_jpeg, files_under, read_photo
 from core.result import CheckResult
-from core.rules import Rules
+from core.site.settings import Settings
 
 # In a folder, these count as notes about the photos. Anything else gets a result or an error.
 SIDECARS = {".json", ".xmp", ".xml", ".txt", ".md", ".csv", ".aae", ".toml", ".srt", ".pdf", ".log"}
@@ -45,7 +45,7 @@ class Checked:
 
 
 def check_paths(
-    checker: LaunchChecker, paths: Iterable[Path], rules: Rules, *, skip: Path | None = None
+    checker: LaunchChecker, paths: Iterable[Path], settings: Settings, *, skip: Path | None = None
 ) -> Iterator[Checked]:
     """Overlays that an earlier run left in the folder `skip` are not photos to check."""
 
@@ -58,7 +58,7 @@ def check_paths(
     for path in paths:
         try:
             if not path.is_dir():
-                yield from check_file(checker, path, rules)
+                yield from check_file(checker, path, settings)
                 continue
             files = list(filter(is_wanted, files_under(path)))
         except OSError as error:
@@ -67,31 +67,31 @@ def check_paths(
         if not files:
             yield Checked(path, error=f"{path}: no photos or videos in this folder")
         for file in files:
-            yield from check_file(checker, file, rules)
+            yield from check_file(checker, file, settings)
 
 
 def check_file(
-    checker: LaunchChecker, path: Path, rules: Rules, *, name: str | None = None
+    checker: LaunchChecker, path: Path, settings: Settings, *, name: str | None = None
 ) -> Iterator[Checked]:
     """The content decides whether it is a photo or a video, not the extension."""
     shown = Path(name) if name else path
     try:
         try:
-            rgb = read_photo(path, name=name, side_px=finest_look_px(rules.corridor))
+            rgb = read_photo(path, name=name, side_px=finest_look_px(settings.corridor))
         except NotAPhotoError:
-            yield from _check_video(checker, path, rules, shown)
+            yield from _check_video(checker, path, settings, shown)
         else:
-            yield Checked(shown, checker.check_by(rgb, rules))
+            yield Checked(shown, checker.check_by(rgb, settings, settings.survey))
     except InputError as error:
         yield Checked(shown, error=str(error))
 
 
 def _check_video(
-    checker: LaunchChecker, path: Path, rules: Rules, shown: Path
+    checker: LaunchChecker, path: Path, settings: Settings, shown: Path
 ) -> Iterator[Checked]:
     watch = Watch()
     for index, (time_s, rgb) in enumerate(read_video(path, name=str(shown))):
-        step = watch.step_alone(checker.inspect(rgb, rules), time_s)
+        step = watch.step_alone(checker.inspect(rgb, settings, settings.survey), time_s)
         result, arrivals = step.result, step.forecast.arrivals
         if arrivals:
             result = replace(result, hint=str(arrivals[0]))

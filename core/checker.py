@@ -5,17 +5,18 @@ from pathlib import Path
 import numpy as np
 
 from core.classes import Rgb
-from core.corridor.geometry import Geometry
 from core.corridor.looks import look_along
 from core.errors import InputError
-from core.inspection import Inspection, inspect, way_cells
+from core.inspection import Inspection, inspect
 from core.judging import judge
 from core.result import CheckResult
-from core.rules import Corridor, Rules, Window
+from core.rules import Corridor, Rules, Window, Zone
 from core.site.home import SHIPPED_MODEL, Home
+from core.view.framing import Framing
+from core.view.survey import Survey
 from core.vision.clarity import detail_maps
 from core.vision.evidence import Evidence
-from core.vision.findings import covered_by, with_margin
+from core.vision.findings import with_margin
 from core.vision.first_look import FirstLook
 from core.vision.runtime import ProvenNetwork
 from core.vision.second_look import take_second_looks
@@ -42,34 +43,34 @@ class LaunchChecker:
         *,
         threshold: int = 0,
         corridor: Corridor | None = None,
-        ignore: tuple[Window, ...] = (),
+        ignore: tuple[Zone, ...] = (),
     ) -> CheckResult:
         rules = Rules(window=window, threshold=threshold, corridor=corridor, ignore=tuple(ignore))
         return self.check_by(rgb, rules)
 
-    def check_by(self, rgb: Rgb, rules: Rules) -> CheckResult:
-        return judge(self.inspect(rgb, rules))
+    def check_by(self, rgb: Rgb, rules: Rules, survey: Survey | None = None) -> CheckResult:
+        return judge(self.inspect(rgb, rules, survey))
 
-    def inspect(self, rgb: Rgb, rules: Rules) -> Inspection:
+    def inspect(self, rgb: Rgb, rules: Rules, survey: Survey | None = None) -> Inspection:
         _require_frame(rgb)
-        height, width = rgb.shape[:2]
-        geometry = Geometry(rules.corridor, height / width) if rules.corridor else None
-        evidence = self._look(rgb, rules, geometry)
-        clarity = self.clarity(detail_maps(evidence.rgb, evidence.grey))
-        return inspect(evidence, clarity, rules, geometry, size_wh=(width, height))
-
-    def _look(self, rgb: Rgb, rules: Rules, geometry: Geometry | None) -> Evidence:
         first = FirstLook(self.first_look, rgb, fixed_side_px=self.first_look.fixed_side_px)
+        framing = Framing.of(first.frame, rules, survey)
+        evidence = self._look(first, framing)
+        clarity = self.clarity(detail_maps(evidence.rgb, evidence.grey))
+        size_wh = (rgb.shape[1], rgb.shape[0])
+        return inspect(evidence, clarity, framing.with_the_sea(evidence), size_wh=size_wh)
+
+    def _look(self, first: FirstLook, framing: Framing) -> Evidence:
         if self.first_look.fixed_side_px:  # A published network is run as it was published.
             return Evidence.of_first_look(first.frame, first.logits)
-        if rules.rectangle:
-            first.at_window(rules.rectangle)
-        cells_hw = first.logits.shape[:2]
-        way, counts = way_cells(rules, geometry, cells_hw), ~covered_by(rules.ignore, cells_hw)
-        places = [with_margin(way) & counts]
-        if geometry:
-            look_along(first, geometry)
-            places.append(geometry.below_horizon(cells_hw) & counts & ~places[0])
+        if window := framing.rules.rectangle:
+            first.at_window(window)
+        places = [with_margin(framing.way) & ~framing.unwatched]
+        if geometry := framing.geometry:
+            look_along(first, geometry, framing.unwatched)
+            places.append(
+                geometry.below_horizon(framing.cells_hw) & ~framing.unwatched & ~places[0]
+            )
         return take_second_looks(self.second_look, first, places)
 
 

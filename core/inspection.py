@@ -1,83 +1,109 @@
 """All that one frame shows: the things in it, and what is wrong with the picture or the set-up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core.classes import Array
+from core.corridor.coverage import coverage
 from core.corridor.geometry import Geometry
 from core.corridor.looks import has_too_few_pixels
-from core.corridor.ranging import horizon_is_too_low, in_corridor
+from core.corridor.ranging import in_corridor
 from core.reasons import Reason
 from core.rules import Rules
+from core.view.framing import Framing
+from core.view.scenery import what_is_new
 from core.vision import picture_checks
 from core.vision.evidence import Evidence
-from core.vision.findings import Thing, covered_by, in_window
+from core.vision.findings import Thing, covered_by, in_window, is_soft
 
-MIN_WATCHED_SHARE = 0.25
+MIN_WATCHED_SHARE = 0.25  # Of a window.
+MAX_HIDDEN_SHARE = 0.5  # Of a corridor's water in view, counted in metres.
+ON_THE_HORIZON = 0.01  # Of the frame's height.
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Inspection:
-    rules: Rules
+    rules: Rules  # As they were set. `framing` has the corridor as this frame sees it.
+    framing: Framing
     size_wh: tuple[int, int]
-    geometry: Geometry | None
     evidence: Evidence
     watched: Array  # The cells of `evidence` that the picture was judged on.
     things: list[Thing]
     faults: list[Reason]
+    doubt: picture_checks.Doubt | None = None  # The one of the faults that has a place.
+    is_usable: bool = True  # False if the whole frame is dark, blank or the like.
 
+    @property
+    def geometry(self) -> Geometry | None:
+        return self.framing.geometry
 
-def way_cells(rules: Rules, geometry: Geometry | None, cells_hw: tuple[int, ...]) -> Array:
-    """The window and the corridor's water."""
-    way = covered_by((rules.rectangle,) if rules.rectangle else (), cells_hw)
-    return way | geometry.footprint(cells_hw) if geometry else way
+    @property
+    def shows_the_view(self) -> bool:
+        return all(fault.meaning.shows_the_view for fault in self.faults)
 
 
 def inspect(
-    evidence: Evidence,
-    clarity: Array,
-    rules: Rules,
-    geometry: Geometry | None,
-    *,
-    size_wh: tuple[int, int],
+    evidence: Evidence, clarity: Array, framing: Framing, *, size_wh: tuple[int, int]
 ) -> Inspection:
-    way = way_cells(rules, geometry, evidence.logits.shape)
-    watched = way & ~covered_by(rules.ignore, way.shape)
-    if unusable := picture_checks.unusable(evidence, clarity, size_wh):
-        things, faults = [], [unusable]  # What the networks make of such a picture means nothing.
-    else:
-        things = _things(evidence, rules, geometry)
-        faults = _corridor_faults(evidence, geometry, size_wh) if geometry else []
-        if np.count_nonzero(watched) < MIN_WATCHED_SHARE * np.count_nonzero(way):
-            faults.append(Reason.NOTHING_WATCHED)
-        faults += picture_checks.doubts(evidence, clarity, watched)
-    return Inspection(
-        rules=rules,
+    """`clarity` holds the clarity network's logits."""
+    watched = framing.way & ~framing.unwatched
+    blank = Inspection(
+        rules=framing.rules,
+        framing=framing,
         size_wh=size_wh,
-        geometry=geometry,
         evidence=evidence,
         watched=watched,
-        things=things,
-        faults=faults,
+        things=[],
+        faults=[],
     )
+    if unusable := picture_checks.unusable(evidence, clarity, size_wh):
+        # What the networks make of such a picture means nothing.
+        return replace(blank, faults=[unusable], is_usable=False)
+    doubt = picture_checks.find_doubt(evidence, clarity, watched)
+    faults = _faults_of_the_set_up(framing, size_wh) + ([doubt.reason] if doubt else [])
+    # Landmarks are lost behind fog or a smudge too, and then that is the thing to mend.
+    if framing.aim.has_moved and (doubt is None or doubt.reason.meaning.shows_the_view):
+        faults.append(Reason.CAMERA_MOVED)
+    things = _things(evidence, framing)
+    return replace(blank, things=things, faults=faults, doubt=doubt)
 
 
-def _things(evidence: Evidence, rules: Rules, geometry: Geometry | None) -> list[Thing]:
+def _things(evidence: Evidence, framing: Framing) -> list[Thing]:
+    rules, scenery = framing.rules, framing.scenery
+    marked = evidence.marked if scenery is None else what_is_new(evidence.marked, scenery)
     ignored = covered_by(rules.ignore, evidence.shape_hw)
+    if framing.geometry:
+        window = covered_by((rules.window,) if rules.window else (), evidence.shape_hw)
+        return in_corridor(
+            evidence, marked, framing.geometry, ignored=ignored, window=window, scenery=scenery
+        )
+    assert rules.rectangle
+    things = in_window(evidence, marked & ~ignored, rules.rectangle)
+    if scenery is None or not (horizon := framing.surveyed_horizon):
+        return things
+    # Hills that haze hid from the survey, and clouds.
+    return [
+        thing
+        for thing in things
+        if thing.obstacle.bottom > horizon.level + ON_THE_HORIZON or not is_soft(evidence, thing)
+    ]
+
+
+def _faults_of_the_set_up(framing: Framing, size_wh: tuple[int, int]) -> list[Reason]:
+    geometry, way = framing.geometry, framing.way
+    tests = {Reason.OVERHEAD: framing.has_something_overhead}
     if geometry is None:
-        assert rules.rectangle
-        return in_window(evidence, rules.rectangle, ignored)
-    window = covered_by((rules.window,) if rules.window else (), evidence.shape_hw)
-    return in_corridor(evidence, geometry, ignored=ignored, window=window)
-
-
-def _corridor_faults(
-    evidence: Evidence, geometry: Geometry, size_wh: tuple[int, int]
-) -> list[Reason]:
-    tests = {
-        Reason.CORRIDOR_OUT_OF_VIEW: not geometry.in_view(geometry.corridor.heading_deg),
-        Reason.HORIZON_MISMATCH: horizon_is_too_low(evidence, geometry),
-        Reason.TOO_SMALL: has_too_few_pixels(geometry, size_wh[0]),
-    }
+        is_hidden = np.count_nonzero(way & ~framing.unwatched) < MIN_WATCHED_SHARE * way.sum()
+    else:
+        is_hidden = (
+            bool((way & framing.unwatched).any())
+            and coverage(geometry, framing.unwatched).hidden_share > MAX_HIDDEN_SHARE
+        )
+        tests |= {
+            Reason.CORRIDOR_OUT_OF_VIEW: not geometry.in_view(geometry.corridor.heading_deg),
+            Reason.HORIZON_MISMATCH: framing.is_horizon_too_low,
+            Reason.TOO_SMALL: has_too_few_pixels(geometry, size_wh[0]),
+        }
+    tests[Reason.NOTHING_WATCHED] = bool(is_hidden)
     return [reason for reason, applies in tests.items() if applies]

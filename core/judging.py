@@ -12,8 +12,8 @@ from core.vision.findings import Thing
 
 MAX_OBSTACLES = 50
 LAND_HINT = (
-    "The default window reaches the horizon, where there seems to be land. Set a window below "
-    "it (--window, or Calibrate in the console), or a corridor in metres."
+    "The default window reaches the horizon, where there seems to be land. Run `safelaunch survey` "
+    "(Set up, in the console), or set a window below it with --window."
 )
 
 
@@ -46,10 +46,7 @@ def judge(
         obstacles=obstacles[:MAX_OBSTACLES],
         headings=_headings(inspection, things, are_known=knows_headings),
         hint=LAND_HINT if Reason.OBSTACLE in reasons and _is_land(inspection, things) else None,
-        rules=rules,
-        size_wh=inspection.size_wh,
-        evidence=inspection.evidence,
-        watched=inspection.watched,
+        inspection=inspection,
     )
 
 
@@ -64,5 +61,7 @@ def _headings(inspection: Inspection, things: Sequence[Thing], *, are_known: boo
 def _is_land(inspection: Inspection, things: Sequence[Thing]) -> bool:
     """Whether the default window holds something wide and far."""
     is_default = inspection.rules.window is None and inspection.rules.corridor is None
+    if inspection.framing.scenery is not None:
+        return False
     boxes = [thing.obstacle for thing in things]
     return is_default and any(box.right - box.left > 0.15 and box.bottom < 0.8 for box in boxes)

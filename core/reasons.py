@@ -14,6 +14,7 @@ class Verdict(StrEnum):
 class Reason(StrEnum):
     OBSTACLE = auto()
     APPROACHING = auto()
+    OVERHEAD = auto()
     WEAK_EVIDENCE = auto()
     DEPTH_OBJECTS = auto()
     # The picture.
@@ -51,6 +52,10 @@ class Reason(StrEnum):
     def meaning(self) -> "Meaning":
         return MEANINGS[self]
 
+    @property
+    def words(self) -> str:
+        return self.replace("_", " ")
+
 
 @dataclass(frozen=True)
 class Meaning:
@@ -84,6 +89,12 @@ MEANINGS = {
         "Something is heading into the corridor. Hold until it has passed.",
         verdict=Verdict.UNSAFE,
         knows_other_headings=True,
+        shows_the_view=True,
+    ),
+    Reason.OVERHEAD: Meaning(
+        "The survey found a wire or a bridge over the way. If it is clear of the flight, accept it "
+        "in Set up.",
+        verdict=Verdict.UNSAFE,
         shows_the_view=True,
     ),
     Reason.WEAK_EVIDENCE: Meaning(
@@ -122,16 +133,19 @@ MEANINGS = {
         "Part of the water looks like sky. Check it for a white hull.", shows_the_view=True
     ),
     Reason.NOTHING_WATCHED: Meaning(
-        "Ignored zones cover most of the way. Shrink them in Calibrate."
+        "Zones or scenery hide most of the way. Look at it in Set up.", shows_the_view=True
     ),
     Reason.CORRIDOR_OUT_OF_VIEW: Meaning(
-        "The corridor is not in view. Turn the camera or the heading.", knows_other_headings=True
+        "The corridor is not in view. Turn the camera or the heading.",
+        shows_the_view=True,
+        knows_other_headings=True,
     ),
     Reason.HORIZON_MISMATCH: Meaning(
-        "There is water above the set horizon. Set it again in Calibrate.", shows_the_view=True
+        "There is water above the set horizon. Correct it in Set up.", shows_the_view=True
     ),
     Reason.CAMERA_MOVED: Meaning(
-        "The view differs from the calibrated one. Aim the camera or calibrate.",
+        "The camera has moved. Aim it as it was, or survey again in Set up.",
+        shows_the_view=True,
         voids_the_frame=True,
     ),
     Reason.STARTING: Meaning("Waiting for the first picture."),
@@ -164,7 +178,7 @@ MEANINGS = {
         "The settings changed. Wait a moment while the way is checked again."
     ),
     Reason.SETTINGS_INVALID: Meaning(
-        "The settings file has an error. Mend it, or restore it in Calibrate."
+        "The settings file has an error. Mend it, or restore it in Set up."
     ),
 }
 

@@ -5,7 +5,8 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
-from core.classes import Array, Mask
+from core.classes import Mask
+from core.inspection import Inspection
 from core.obstacles import Heading, Obstacle
 from core.reasons import Reason, Verdict, verdict_of
 from core.rules import Rules
@@ -20,24 +21,25 @@ class CheckResult:
     obstacles: list[Obstacle]
     headings: list[Heading]
     hint: str | None
-    rules: Rules
-    size_wh: tuple[int, int]
-    evidence: Evidence
-    watched: Array  # The cells of `evidence` that the picture was judged on.
+    inspection: Inspection
+    approaching: tuple[Obstacle, ...] = ()
 
     @property
     def verdict(self) -> Verdict:
         return verdict_of(self.reasons)
 
     @property
-    def is_seen_clearly(self) -> bool:
-        """Whether the picture is good enough to say where the camera points."""
-        return all(reason.meaning.shows_the_view for reason in self.reasons)
+    def rules(self) -> Rules:
+        return self.inspection.rules
+
+    @property
+    def evidence(self) -> Evidence:
+        return self.inspection.evidence
 
     @cached_property
     def mask(self) -> Mask:
         """MaSTr1325 values, at the size of the frame that was checked."""
-        return self.evidence.mask(self.size_wh)
+        return self.evidence.mask(self.inspection.size_wh)
 
     @property
     def suggested_heading_deg(self) -> float | None:

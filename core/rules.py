@@ -49,6 +49,18 @@ class Window:
         return span(self.top, self.bottom, shape_hw[0]), span(self.left, self.right, shape_hw[1])
 
 
+@dataclass(frozen=True)
+class Polygon:
+    """Its corners as x and y, in fractions of the frame."""
+
+    points: tuple[tuple[float, float], ...]
+
+    def __post_init__(self) -> None:
+        if len(self.points) < 3 or not all(0 <= at <= 1 for xy in self.points for at in xy):
+            raise InputError("a zone needs three or more points, in fractions from 0 to 1")
+
+
+Zone = Window | Polygon
 WHOLE_FRAME = Window(0, 0, 1, 1)
 DEFAULT_WINDOW = Window(0.3, 0, 0.7, 1)
 PRESETS = {"centre": DEFAULT_WINDOW, "thesis": Window(0.3, 0.55, 0.7, 1)}
@@ -61,6 +73,7 @@ CORRIDOR_LIMITS = {
     "length_m": (5.0, 2000.0),
     "width_m": (1.0, 500.0),
     "heading_deg": (-90.0, 90.0),
+    "smallest_m": (0.0, 5.0),
     "climb_deg": (0.0, 60.0),
     "clearance_m": (0.0, 100.0),
     "tide_m": (0.0, 10.0),
@@ -80,6 +93,7 @@ class Corridor:
     length_m: float = 75.0
     width_m: float = 15.0
     heading_deg: float = 0.0  # To the right of where the camera points.
+    smallest_m: float = 0.18  # What is lower than this does not block. A head is 0.25 m.
     # Assumptions about the drone, not measurements.
     climb_deg: float = 10.0
     clearance_m: float = 5.0
@@ -98,7 +112,7 @@ class Rules:
     window: Window | None = None
     corridor: Corridor | None = None
     threshold: int = 0  # Obstacle pixels that are let pass, in a frame 960 pixels long.
-    ignore: tuple[Window, ...] = ()
+    ignore: tuple[Zone, ...] = ()
 
     def __post_init__(self) -> None:
         require_between("threshold", self.threshold, 0, MAX_THRESHOLD)

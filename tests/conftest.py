@@ -17,6 +17,7 @@ from data.simulator.shapes import MAKERS
 from labeling.intake import Intake
 from labeling.store import LabelStore
 from models.registry import OURS
+from tests import shore
 
 settings.register_profile(
     "quick",
@@ -81,6 +82,12 @@ def sea():
 @pytest.fixture(scope="session")
 def boat():
     return harbour(("motorboat", 0, 40)).render().rgb
+
+
+@pytest.fixture(scope="session")
+def site(checker):
+    """The settings of the made-up shore, surveyed."""
+    return shore.surveyed(checker)
 
 
 @pytest.fixture
@@ -156,14 +163,16 @@ def frames(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def variant(tmp_path_factory, views):
-    """Makes a model folder from the shipped weights, with obstacles made less likely."""
+    """Makes a model folder from the shipped weights, with less obstacle or more sky."""
 
     from models.export.model_folder import export  # Here, since torch takes seconds to load.
     from models.training.candidates import build
 
-    def make(bias):
+    def make(bias=0, *, sky=0):
         network, folder = build(OURS, SHIPPED_MODEL), tmp_path_factory.mktemp("model")
         network.head.bias.data[0] -= bias
+        network.head.bias.data[1] -= sky / 2
+        network.head.bias.data[2] += sky / 2
         export(network, folder, [view.rgb[128:384, 320:640] for view in views], architecture=OURS)
         return folder
 

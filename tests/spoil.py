@@ -89,3 +89,26 @@ SPOILERS = {
     "grey fill": _filled,
     "upside down": lambda rgb, window: rgb[::-1].copy(),
 }
+
+# The reason that each must give. Some look just like another, and then either will do.
+REASONS = {
+    "black": {"too_dark"},
+    "night": {"too_dark"},
+    "white": {"blown_out"},
+    "overexposed": {"blown_out", "glare"},
+    "flat": {"flat"},
+    "static": {"static"},
+    "fog": {"fog", "flat"},
+    "fog with a timestamp": {"fog", "flat"},
+    "fog bank": {"fog"},
+    "mist": {"misted"},
+    "out of focus": {"misted"},
+    "mist with a timestamp": {"misted"},
+    "wet lens": {"view_hidden"},
+    "smudge": {"view_hidden"},
+    "glare": {"glare"},
+    "shadow": {"too_dark"},
+    "smear": {"smeared"},
+    "grey fill": {"smeared"},
+    "upside down": {"sky_for_water", "no_sea"},
+}

@@ -5,6 +5,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Any
@@ -89,6 +90,15 @@ class Capture:
         rgb = read_photo(picture, name="the camera's picture", side_px=self._side_px)
         return Frame(rgb, arrived_s, size_wh, live, lag_s, picture)
 
+    def frame_after(self, moment_s: float) -> Frame:
+        """Waits for one that arrived then or later."""
+        try:
+            while not (frame := self.next_frame(0.5)) or frame.arrived_s < moment_s:
+                pass
+        except CameraError as error:
+            raise InputError(f"the camera: {error}") from error
+        return frame
+
     def close(self) -> None:
         self._process.kill()
         self._process.join()
@@ -141,12 +151,5 @@ def _packed(shot: Shot, arrived_s: float, pixels: Any, side_px: int) -> tuple[ob
 
 def first_frame(source: str, opener: Opener = open_camera) -> Frame:
     """For trying a camera out."""
-    capture = Capture(source, opener)
-    try:
-        while not (frame := capture.next_frame(0.5)):
-            pass
-        return frame
-    except CameraError as error:
-        raise InputError(f"the camera: {error}") from error
-    finally:
-        capture.close()
+    with closing(Capture(source, opener)) as capture:
+        return capture.frame_after(0)

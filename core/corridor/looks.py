@@ -42,10 +42,11 @@ def _range_m_for(frame_px: float, geometry: Geometry) -> float:
     return frame_px / _frame_px_for(1, geometry)
 
 
-def look_along(first: FirstLook, geometry: Geometry) -> None:
+def look_along(first: FirstLook, geometry: Geometry, scenery: Array) -> None:
     """Fine at the far end, coarse nearby, and in the sky only over a hull.
 
     The water to both sides is looked at too, for what approaches and for other headings.
+    `scenery` are the cells in which nothing is a hull.
     """
     height, width = first.logits.shape[:2]
     across, length_m = slice(0, width), geometry.corridor.length_m
@@ -61,7 +62,7 @@ def look_along(first: FirstLook, geometry: Geometry) -> None:
     if length_m > fine_from_m and has_more_detail:
         far_end = _far_end(geometry, fine_from_m, (height, width))
         first.at(*far_end, frame_px=min(_frame_px_for(length_m, geometry), FINEST_PX))
-    for columns in _under_masts(odds_of(first.logits) > 0, top, far_row):
+    for columns in _under_masts((odds_of(first.logits) > 0) & ~scenery, top, far_row):
         first.at(slice(0, top), columns, frame_px=REFERENCE_PX)
 
 

@@ -5,28 +5,70 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.classes import WATER, Array
+from core.classes import Array
 from core.corridor.bodies import Body, find_bodies, greatest_per_column
 from core.corridor.geometry import Geometry
 from core.obstacles import Obstacle
 from core.vision.evidence import Evidence
-from core.vision.findings import Thing, describe
+from core.vision.findings import Thing, describe, is_sharp
 
 ALOFT_DEG = 0.6  # A lower edge this far above the horizon is not a waterline.
-HORIZON_SLACK = 0.03  # Of the frame's height.
+LYING_DOWN = 6  # A person afloat is lower than a head, and this many times as long.
+FOOT_PX = 3
 
 
 def in_corridor(
-    evidence: Evidence, geometry: Geometry, *, ignored: Array, window: Array
+    evidence: Evidence,
+    marked: Array,
+    geometry: Geometry,
+    *,
+    ignored: Array,
+    window: Array,
+    scenery: Array | None = None,
 ) -> list[Thing]:
-    """Everything in view. What is in the pixels of `window` is in the way too, at any range."""
+    """Everything in view that could be hit. What is in the pixels of `window` is in the way too,
+    whatever its range and size."""
     things = []
-    # Zones are cut out only now: a mast that rises from one still stands on its waterline.
-    for whole in find_bodies(evidence, evidence.marked, geometry):
+    for whole in find_bodies(evidence, marked, geometry):
+        is_in_window = window[whole.rows, whole.columns].any()
+        if not is_in_window and _is_harmless(whole, evidence, geometry):
+            continue
+        if scenery is not None:
+            _stand_on_scenery(whole, scenery)
+        # Zones are cut out only now: a mast that rises from one still stands on its waterline.
         body = whole.part(~ignored[whole.rows, whole.columns])
         if len(body.rows):
             things.append(_as_thing(body, evidence, geometry, window))
     return things
+
+
+def _is_harmless(body: Body, evidence: Evidence, geometry: Geometry) -> bool:
+    """A speck that is too small to hit, or a cloud."""
+    height, width = evidence.shape_hw
+    nearest = np.argmax(body.feet)
+    _, dip = geometry.angles_of_pixels(body.feet[nearest], body.columns[nearest], (height, width))
+    if dip < -math.radians(ALOFT_DEG):
+        return not is_sharp(evidence.grey, body.rows, body.columns)
+    most_m = float(geometry.ranges_m(dip)[2])
+    if body.rows.max() >= height - 2 or math.isinf(most_m):
+        return False  # There is no telling how large it is.
+    tall_m, wide_m = np.add([np.ptp(body.rows), np.ptp(body.columns)], 1) / geometry.px_a_metre(
+        most_m, width
+    )
+    smallest_m = geometry.corridor.smallest_m
+    return bool(tall_m < smallest_m and wide_m < LYING_DOWN * smallest_m)
+
+
+def _stand_on_scenery(body: Body, scenery: Array) -> None:
+    """In place. What rises from scenery has its foot hidden, and may be as near as the scenery."""
+    foot = int(body.rows.max())
+    columns = np.unique(body.columns[body.rows > foot - FOOT_PX])
+    under = scenery[foot + 1 :, columns]
+    has_scenery_under = under[:FOOT_PX].any(axis=0)
+    if len(under) > FOOT_PX and has_scenery_under.mean() > 0.5:
+        is_open = ~under[FOOT_PX:, has_scenery_under]
+        depths_px = np.where(is_open.any(axis=0), is_open.argmax(axis=0), len(is_open))
+        body.feet = np.maximum(body.feet, foot + FOOT_PX + int(np.median(depths_px)))
 
 
 def _as_thing(body: Body, evidence: Evidence, geometry: Geometry, window: Array) -> Thing:
@@ -46,15 +88,6 @@ def _as_thing(body: Body, evidence: Evidence, geometry: Geometry, window: Array)
         obstacle=_measured(thing.obstacle, body, geometry, evidence.shape_hw),
         blocked_headings=frozenset(headings[blocks].tolist()),
     )
-
-
-def horizon_is_too_low(evidence: Evidence, geometry: Geometry) -> bool:
-    """Water above the set horizon means that every range is too long."""
-    classes = evidence.cell_classes
-    height, width = classes.shape
-    horizon = geometry.camera.horizon_at((np.arange(width) + 0.5) / width)
-    above = (np.arange(height)[:, None] + 0.5) / height < horizon - HORIZON_SLACK
-    return bool(((classes == WATER) & above).any(axis=0).mean() > 0.4)
 
 
 def _place(body: Body, geometry: Geometry, shape_hw: tuple[int, int]) -> tuple[Array, Array, Array]:

@@ -4,10 +4,11 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from core.camera.capture import CameraError, Capture, Frame, Opener
+from core.camera.capture import OPEN_LIMIT_S, CameraError, Capture, Frame, Opener
 from core.camera.streams import open_camera
 from core.checker import LaunchChecker
 from core.clock import now_s
@@ -16,9 +17,12 @@ from core.errors import InputError
 from core.live.clear_spell import LIFETIME_S, Monitor
 from core.live.current_verdict import Reading, Sighting
 from core.live.over_time import SecondOpinion, Watch
+from core.live.view_guard import ViewGuard
 from core.reasons import Reason
 from core.site.home import Home
-from core.site.settings import Settings, SettingsStore
+from core.site.settings import NO_FILE, Settings, SettingsStore
+from core.site.survey_file import recorded_view, save_recorded_view
+from core.view.survey import Survey
 
 MAX_FPS = 15.5
 MAX_LAG_S = 0.5
@@ -43,19 +47,20 @@ class Engine:
         self._second_opinion = second_opinion
         self.home, self.opener, self.store = home, opener, SettingsStore(home)
         self._overrides = overrides or {}
-        saved, self.revision = self.store.load()
-        self.settings = replace(saved, **self._overrides)
         self.checker = LaunchChecker(home.model_in_use())
         self.listeners: list[Callable[[], None]] = []
         self.frames_checked = 0
         self.check_s = 0.0
         self.model_error: str | None = None
+        self.settings_error: str | None = None
+        self.revision = NO_FILE
         self._lock = threading.Lock()
-        self._monitor = Monitor(self.settings.clear_spell_s)
-        self._watch = self._new_watch()
+        self._monitor = Monitor(0)
         self._sighting: Sighting | None = None
         self._detail: str | None = None
-        self._settings_error: str | None = None
+        self._take_settings()
+        if self.settings_error:
+            self._use(self.store.last_good(), None)  # So that Set up has a picture to show.
         self._stopping = threading.Event()
         self._threads = [
             threading.Thread(target=job, daemon=True) for job in (self._run, self._follow_home)
@@ -75,7 +80,7 @@ class Engine:
         with self._lock:
             moment_s, arrived_s = now_s(), self._monitor.arrived_s
             age_s = None if arrived_s is None else moment_s - arrived_s
-            invalid = self._settings_error
+            invalid = self.settings_error
             return Reading(
                 reasons=(Reason.SETTINGS_INVALID,) if invalid else self._monitor.reasons(moment_s),
                 frame_age_s=age_s,
@@ -84,6 +89,15 @@ class Engine:
                 model=self.checker.first_look.version,
                 detail=invalid or self._detail,
             )
+
+    def frame_after(self, moment_s: float) -> Frame:
+        """Waits for a checked one that arrived then or later."""
+        deadline_s = max(moment_s, now_s()) + OPEN_LIMIT_S
+        while now_s() < deadline_s:
+            if (sighting := self.read().sighting) and sighting.frame.arrived_s >= moment_s:
+                return sighting.frame
+            time.sleep(0.03)
+        raise InputError("The camera sends no pictures.")
 
     def draft(self) -> tuple[Settings, str]:
         """The settings in force, and the revision to apply changes against."""
@@ -95,25 +109,47 @@ class Engine:
         self._overrides = {}
         self._reload_settings()
 
-    def _new_watch(self) -> Watch:
-        is_asked = self.settings.second_opinion
-        return Watch(self.settings.aim, self._second_opinion if is_asked else None)
+    @property
+    def survey(self) -> Survey | None:
+        """The one in force, or else the view that the guard has recorded."""
+        return self._guard.survey
+
+    def overridden(self) -> list[str]:
+        """The saved settings that the command line replaces."""
+        is_saved = self.revision != NO_FILE
+        changed = (n for n, value in self._overrides.items() if value != getattr(self._saved, n))
+        return list(changed) if is_saved else []
 
     def _wanted_capture(self) -> tuple[str, int]:
         return self.settings.source, finest_look_px(self.settings.corridor)
 
+    def _take_settings(self) -> None:
+        """From the file. If that fails, the old ones stay, and every verdict is a hold."""
+        had_file = self.revision != NO_FILE
+        try:
+            self.revision = self.store.revision()
+            if self.revision == NO_FILE and had_file:
+                raise InputError(f"{self.home.settings}: the file is gone")
+            saved, self.revision = self.store.load()
+            source = self._overrides.get("source", saved.source)
+            self._use(saved, saved.survey or recorded_view(self.home.surveys, source))
+        except (InputError, OSError) as error:
+            self.settings_error = str(error)
+            return
+        self.settings_error = None
+        if self.revision != NO_FILE:
+            with suppress(OSError):  # A full disk must not stop the verdict.
+                self.store.keep_as_good(saved)
+
+    def _use(self, saved: Settings, survey: Survey | None) -> None:
+        self._saved, self.settings = saved, replace(saved, **self._overrides)
+        self._monitor.clear_spell_s = self.settings.clear_spell_s
+        self._watch = Watch(self._second_opinion if self.settings.second_opinion else None)
+        self._guard = ViewGuard(survey)
+
     def _reload_settings(self) -> None:
         with self._lock:
-            try:
-                self.revision = self.store.revision()
-                saved, self.revision = self.store.load()
-            except (InputError, OSError) as error:
-                self._settings_error = str(error)
-                return
-            self._settings_error = None
-            self.settings = replace(saved, **self._overrides)
-            self._monitor.clear_spell_s = self.settings.clear_spell_s
-            self._watch = self._new_watch()
+            self._take_settings()
             self._monitor.interrupt(Reason.SETTINGS_CHANGED)
             self._sighting = self._detail = None
         self._notify()
@@ -187,9 +223,12 @@ class Engine:
 
     def _check(self, frame: Frame, source: str) -> None:
         with self._lock:
-            settings, watch = self.settings, self._watch
+            settings, watch, guard = self.settings, self._watch, self._guard
         started_s = now_s()
-        seen = self.checker.inspect(frame.rgb, settings)
+        seen = self.checker.inspect(frame.rgb, settings, guard.survey)
+        if frame.live and guard.offer(seen, frame.arrived_s) and guard.survey:
+            with suppress(OSError):  # Then it guards until the console stops.
+                save_recorded_view(guard.survey, self.home.surveys, source)
         step = watch.step(seen, frame.arrived_s, size_wh=frame.size_wh)
         with self._lock:
             if watch is not self._watch or settings.source != source:

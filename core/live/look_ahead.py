@@ -18,6 +18,7 @@ class Arrival:
     what: str
     side: str
     in_s: float
+    obstacle: Obstacle
 
     def __str__(self) -> str:
         return f"{self.what} from {self.side}, in about {max(1, round(self.in_s))} s"
@@ -95,5 +96,5 @@ def _arrival(motion: Motion, velocity: tuple[float, float], in_s: float) -> Arri
     obstacle = motion.obstacle
     is_long = (obstacle.right - obstacle.left) * (obstacle.range_m or 0) > 1.5
     return Arrival(
-        "boat" if is_long or (obstacle.height_m or 0) > 2 else "object", side, float(in_s)
+        "boat" if is_long or (obstacle.height_m or 0) > 2 else "object", side, float(in_s), obstacle
     )

@@ -11,7 +11,6 @@ from core.live.look_ahead import Forecast, forecast
 from core.live.tracking import Tracker
 from core.reasons import Reason
 from core.result import CheckResult
-from core.view.aim import Aim
 
 SIZE_NOTICE_S = 1.0
 SecondOpinion = Callable[[Inspection], bool]
@@ -26,8 +25,8 @@ class Step:
 class Watch:
     """The console, `replay`, `check` on a video and rehearsal all go through here."""
 
-    def __init__(self, aim: Aim | None = None, second_opinion: SecondOpinion | None = None) -> None:
-        self._aim, self._second_opinion = aim, second_opinion
+    def __init__(self, second_opinion: SecondOpinion | None = None) -> None:
+        self._second_opinion = second_opinion
         self._freeze, self._tracker = FreezeWatch(), Tracker()
         self._size_wh: tuple[int, int] | None = None
         self._resized_s = -math.inf
@@ -38,14 +37,10 @@ class Watch:
         """`size_wh` is the camera's own, where the checked frame was shrunk on the way."""
         things = self._tracker.step(seen.things, time_s, seen.geometry)
         ahead = self._look_ahead(seen, time_s)
-        shows_the_view = all(fault.meaning.shows_the_view for fault in seen.faults)
         tests = {
             Reason.APPROACHING: bool(ahead.arrivals),
-            Reason.FROZEN: self._freeze.is_frozen(seen, time_s) and shows_the_view,
+            Reason.FROZEN: self._freeze.is_frozen(seen, time_s) and seen.shows_the_view,
             Reason.SIZE_CHANGED: self._has_changed_size(size_wh or seen.size_wh, time_s),
-            Reason.CAMERA_MOVED: shows_the_view
-            and self._aim is not None
-            and self._aim.differs_from(Aim.of(seen.evidence)),
         }
         also = [reason for reason, applies in tests.items() if applies]
         result = judge(seen, things=things, also=also)
@@ -75,4 +70,6 @@ class Watch:
 
 
 def _with_forecast(result: CheckResult, ahead: Forecast) -> Step:
-    return Step(replace(result, headings=ahead.applied_to(result.headings)), ahead)
+    approaching = tuple(arrival.obstacle for arrival in ahead.arrivals)
+    headings = ahead.applied_to(result.headings)
+    return Step(replace(result, headings=headings, approaching=approaching), ahead)

@@ -10,6 +10,7 @@ from core.checker import LaunchChecker
 from core.classes import Rgb
 from core.live.clear_spell import LIFETIME_S, Monitor
 from core.live.over_time import SecondOpinion, Watch
+from core.live.view_guard import ViewGuard
 from core.reasons import Reason
 from core.result import CheckResult
 from core.site.settings import Settings
@@ -31,14 +32,17 @@ def replay(
     second_opinion: SecondOpinion | None = None,
 ) -> Iterator[Moment]:
     """With `most_fps`, frames are passed over as a slower computer would."""
-    watch = Watch(settings.aim, second_opinion if settings.second_opinion else None)
+    watch = Watch(second_opinion if settings.second_opinion else None)
+    guard = ViewGuard(settings.survey)
     monitor, due_s = Monitor(settings.clear_spell_s), -math.inf
     for number, (time_s, rgb) in enumerate(frames):
         if time_s < due_s - 1e-3:
             continue
         is_on_time = time_s - due_s < 1 / most_fps
         due_s = (due_s if is_on_time else time_s) + 1 / most_fps
-        result = watch.step(checker.inspect(rgb, settings), time_s).result
+        seen = checker.inspect(rgb, settings, guard.survey)
+        guard.offer(seen, time_s)
+        result = watch.step(seen, time_s).result
         monitor.observe(time_s, result.reasons)
         yield Moment(number, time_s, replace(result, reasons=list(monitor.reasons(time_s))))
 

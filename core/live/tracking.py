@@ -56,7 +56,7 @@ class Track:
         """How long it counts after it was last seen: the longer it has lasted, the longer."""
         if self.confirmed_s is None or self.thing.may_leave:
             return 0.0
-        return min(self.seen_s[-1] - self.first_seen_s, LONGEST_MEMORY_S)
+        return min(2 * (self.seen_s[-1] - self.first_seen_s), LONGEST_MEMORY_S)
 
 
 class Tracker:

@@ -35,6 +35,14 @@ class Home:
         return self.root / "earlier-settings"
 
     @property
+    def last_good_settings(self) -> Path:
+        return self.root / "last-good-settings.toml"
+
+    @property
+    def surveys(self) -> Path:
+        return self.root / "surveys"
+
+    @property
     def journal(self) -> Path:
         return self.root / "journal.sqlite"
 

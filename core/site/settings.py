@@ -3,7 +3,8 @@
 import hashlib
 import re
 import tomllib
-from dataclasses import asdict, dataclass, field
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any, ClassVar
@@ -15,10 +16,12 @@ from core.errors import InputError, require_between
 from core.files.atomic import locked, write_atomically
 from core.rules import Rules
 from core.site.home import Home
-from core.view.aim import Aim
+from core.site.survey_file import load_survey
+from core.view.survey import Survey
 
-SETTINGS_FORMAT = 1
+SETTINGS_FORMAT = 2
 MAX_FILE_BYTES = 1_000_000
+NO_FILE = "none"  # The revision of settings that have never been saved.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,14 +46,18 @@ class Mqtt:
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(Rules):
-    __pydantic_config__: ClassVar[dict[str, Any]] = {"extra": "forbid", "allow_inf_nan": False}
+    __pydantic_config__: ClassVar[dict[str, Any]] = {
+        "extra": "forbid",
+        "allow_inf_nan": False,
+        "arbitrary_types_allowed": True,
+    }
 
     source: str = field(default=SIMULATOR, repr=False)  # It may hold a password.
     clear_spell_s: float = 2.0
     second_opinion: bool = False
     journal_cap_mb: int = 500
     mqtt: Mqtt | None = None
-    aim: Aim | None = None
+    survey: Survey | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -59,7 +66,15 @@ class Settings(Rules):
 
     def public(self) -> dict[str, Any]:
         """What decides a verdict, fit to be shown or exported."""
-        shown = ("window", "corridor", "threshold", "ignore", "clear_spell_s", "second_opinion")
+        shown = (
+            "window",
+            "corridor",
+            "threshold",
+            "ignore",
+            "clear_spell_s",
+            "second_opinion",
+            "survey",
+        )
         return {key: value for key, value in _plain(self).items() if key in shown}
 
 
@@ -68,14 +83,21 @@ class SettingsConflictError(InputError):
 
 
 def _plain(settings: Settings) -> dict[str, Any]:
-    return asdict(settings, dict_factory=lambda items: {k: v for k, v in items if v is not None})
+    table = asdict(
+        replace(settings, survey=None),
+        dict_factory=lambda items: {key: value for key, value in items if value is not None},
+    )
+    if survey := settings.survey:
+        table["survey"] = {"name": survey.name, "accepted": list(survey.accepted)}
+    return table
 
 
 def to_toml(settings: Settings) -> bytes:
     return tomli_w.dumps({"format": SETTINGS_FORMAT, **_plain(settings)}).encode()
 
 
-def from_toml(content: bytes, *, name: Path | str) -> Settings:
+def from_toml(content: bytes, *, name: Path | str, surveys: Path) -> Settings:
+    """`surveys` is the folder of the survey that the settings may name."""
     import pydantic  # A tenth of a second, which a site without settings need not pay.
 
     if len(content) > MAX_FILE_BYTES:
@@ -84,25 +106,38 @@ def from_toml(content: bytes, *, name: Path | str) -> Settings:
         table = tomllib.loads(content.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise InputError(f"{name}: not UTF-8 text; save it as UTF-8") from None
-    except tomllib.TOMLDecodeError as error:
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{name}: not valid TOML: {error}") from error
     if not table:
         raise InputError(f"{name}: is empty; restore it, or delete it to start from the defaults")
-    if (version := table.pop("format", SETTINGS_FORMAT)) != SETTINGS_FORMAT:
+    if (version := table.pop("format", 1)) not in (1, SETTINGS_FORMAT):
         raise InputError(f"{name}: format {version!r} is not one that this safelaunch reads")
+    if version == 1:
+        table.pop("aim", None)  # The console's own record of the view, which it now makes anew.
+    survey = _survey_in(table.pop("survey"), name, surveys) if "survey" in table else None
     if type(table.get("source")) is int:
         table["source"] = str(table["source"])  # A USB camera's number.
     try:
-        return pydantic.TypeAdapter(Settings).validate_python(table)
+        return replace(pydantic.TypeAdapter(Settings).validate_python(table), survey=survey)
     except pydantic.ValidationError as error:
         raise InputError(f"{name}: {'; '.join(map(_explain, error.errors()))}") from None
+
+
+def _survey_in(table: object, name: Path | str, surveys: Path) -> Survey:
+    match table:
+        case {"name": str(file), "accepted": [*numbers], **others} if (
+            not others and file.isalnum() and all(type(number) is int for number in numbers)
+        ):
+            return replace(load_survey(surveys / f"{file}.zip"), accepted=tuple(numbers))
+    raise InputError(f"{name}: survey: needs a name and a list of accepted numbers; survey again")
 
 
 def _explain(problem: Any) -> str:
     """Without the value, which may be a password."""
     is_unknown = problem["type"] == "unexpected_keyword_argument"
     message = "unknown key" if is_unknown else problem["msg"].removeprefix("Value error, ")
-    return ": ".join(filter(None, (".".join(map(str, problem["loc"])), message)))
+    keys = [str(key) for key in problem["loc"] if not str(key)[0].isupper()]  # Not a class's name.
+    return ": ".join(filter(None, (".".join(keys), message)))
 
 
 class SettingsStore:
@@ -121,8 +156,24 @@ class SettingsStore:
     def load(self) -> tuple[Settings, str]:
         """The settings, and the revision to give back when saving."""
         content = self._content()
-        settings = Settings() if content is None else from_toml(content, name=self._home.settings)
+        settings = Settings() if content is None else self.parse(content, self._home.settings)
         return settings, _revision_of(content)
+
+    def parse(self, content: bytes, path: Path) -> Settings:
+        return from_toml(content, name=path, surveys=self._home.surveys)
+
+    def keep_as_good(self, settings: Settings) -> None:
+        """For the day when the file has a typo, or is gone."""
+        path, content = self._home.last_good_settings, to_toml(settings)
+        if not path.exists() or path.read_bytes() != content:
+            write_atomically(path, content, private=True)
+
+    def last_good(self) -> Settings:
+        """Of those that a console has run on, or that were saved. Otherwise the defaults."""
+        for path in (self._home.last_good_settings, *self.earlier()):
+            with suppress(InputError, OSError):
+                return self.parse(path.read_bytes(), path)
+        return Settings()
 
     def save(self, settings: Settings, *, revision: str) -> None:
         with locked(self._home.root):
@@ -135,6 +186,7 @@ class SettingsStore:
             replaced = to_toml(Settings()) if content is None else content
             write_atomically(self._home.earlier_settings / f"{stamp}.toml", replaced, private=True)
             write_atomically(self._home.settings, to_toml(settings), private=True)
+            self.keep_as_good(settings)
 
     def earlier(self) -> list[Path]:
         """Newest first. Each is named after the time when it was replaced."""
@@ -142,4 +194,4 @@ class SettingsStore:
 
 
 def _revision_of(content: bytes | None) -> str:
-    return "none" if content is None else hashlib.sha256(content).hexdigest()
+    return NO_FILE if content is None else hashlib.sha256(content).hexdigest()

@@ -1,7 +1,7 @@
 """From a map of odds to things, and those that stand in a window."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -9,10 +9,11 @@ import numpy as np
 
 from core.classes import OBSTACLE, UNKNOWN, Array
 from core.obstacles import Obstacle
-from core.rules import Window
+from core.rules import Window, Zone
 from core.vision.evidence import CELL_PX, DOUBT, Evidence
 
 EDGE = 0.01  # Of the frame.
+CRISP_EDGE = 24  # What a line one pixel wide and 12 grey levels dark gives.
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +31,14 @@ class Thing:
     blocked_headings: frozenset[float] = frozenset()
 
 
-def covered_by(windows: tuple[Window, ...], shape_hw: tuple[int, ...]) -> Array:
+def covered_by(zones: Sequence[Zone], shape_hw: tuple[int, ...]) -> Array:
     covered = np.zeros(shape_hw[:2], bool)
-    for window in windows:
-        covered[window.slices(shape_hw)] = True
+    for zone in zones:
+        if isinstance(zone, Window):
+            covered[zone.slices(shape_hw)] = True
+        else:
+            corners = np.multiply(zone.points, (shape_hw[1], shape_hw[0])) - 0.5
+            cv2.fillPoly(covered.view(np.uint8), [(corners * 16).astype(np.int32)], (1,), shift=4)
     return covered
 
 
@@ -86,10 +91,28 @@ def describe(evidence: Evidence, rows: Array, columns: Array, in_the_way: Array)
     )
 
 
-def in_window(evidence: Evidence, window: Window, ignored: Array) -> list[Thing]:
-    """`ignored` are the pixels in which nothing counts."""
+def is_sharp(grey: Array, rows: Array, columns: Array) -> bool:
+    """Whether most columns of those pixels have a crisp edge, as clouds and far hills do not."""
+    top, left = max(0, rows.min() - CELL_PX), columns.min()
+    part = grey[top : rows.max() + CELL_PX + 1, left : columns.max() + 1]
+    edges = cv2.convertScaleAbs(cv2.Laplacian(part, cv2.CV_16S))
+    edges[[0, -1]] = 0  # Where the part is cut off, a slope looks like an edge.
+    near_edges = cv2.dilate(edges, np.ones((2 * CELL_PX + 1, 3), np.uint8))
+    sharpest = np.zeros(part.shape[1], np.uint8)
+    np.maximum.at(sharpest, columns - left, near_edges[rows - top, columns - left])
+    return bool(np.median(sharpest[np.unique(columns) - left]) >= CRISP_EDGE)
+
+
+def is_soft(evidence: Evidence, thing: Thing) -> bool:
+    box = thing.obstacle
+    rows, columns = Window(box.left, box.top, box.right, box.bottom).slices(evidence.shape_hw)
+    own_rows, own_columns = places_of(evidence.marked[rows, columns])
+    return not is_sharp(evidence.grey, own_rows + rows.start, own_columns + columns.start)
+
+
+def in_window(evidence: Evidence, marked: Array, window: Window) -> list[Thing]:
     area, inside = np.zeros(evidence.shape_hw, bool), window.slices(evidence.shape_hw)
-    area[inside] = evidence.marked[inside] & ~ignored[inside]
+    area[inside] = marked[inside]
     found = (describe(evidence, *piece, np.ones(len(piece[0]), bool)) for piece in pieces(area))
     return [replace(thing, may_leave=_is_at_edge(thing.obstacle, window)) for thing in found]
 

@@ -4,6 +4,8 @@ A few plain guards do not depend on any network. The clarity network judges the 
 Brightness is in grey levels from 0 to 255.
 """
 
+from dataclasses import dataclass
+
 import cv2
 import numpy as np
 
@@ -25,6 +27,12 @@ HIDING_ODDS = 1.0  # The clarity network's log odds that a patch could hide a bo
 HIDING_CELLS = (3, 6)
 
 
+@dataclass(frozen=True, eq=False)
+class Doubt:
+    reason: Reason
+    cells: Array  # Where it is.
+
+
 def unusable(evidence: Evidence, clarity: Array, size_wh: tuple[int, int]) -> Reason | None:
     """A fault of the whole frame, which leaves nothing to be learned from it."""
     if max(size_wh) < MIN_SIDE_PX or min(evidence.cell_grey.shape) < 16:
@@ -40,28 +48,30 @@ def unusable(evidence: Evidence, clarity: Array, size_wh: tuple[int, int]) -> Re
     return Reason.STATIC if is_noise.mean() > 0.5 else None
 
 
-def doubts(evidence: Evidence, clarity: Array, watched: Array) -> list[Reason]:
-    """Faults of the watched cells, and of the view through them. `clarity` holds the clarity
-    network's logits."""
+def find_doubt(evidence: Evidence, clarity: Array, watched: Array) -> Doubt | None:
+    """A fault of the watched cells, or of the view through them. One fault trips several tests,
+    so this gives the first, which is the one to mend."""
     classes, grey = evidence.cell_classes, evidence.cell_grey
     if not watched.any():
-        return [Reason.NO_SEA]
-    is_water = classes == WATER
-    sea = watched & _below_waterline(is_water)
+        return Doubt(Reason.NO_SEA, watched)
+    sea = watched & _below_waterline(classes == WATER)
     judged = sea if sea.any() else watched
-    is_dark = cv2.mean(grey, judged.view(np.uint8))[0] < DARK_WINDOW
-    # One fault trips several tests. The first is the one to mend.
-    if is_dark or _has_patch(sea & (grey < BLACK), BOAT_CELLS):
-        return [Reason.TOO_DARK]
-    if _has_patch(sea & (grey > WHITE), BOAT_CELLS):
-        return [Reason.GLARE]
-    if fault := _hiding_fault(clarity, judged):
-        return [fault]
+    if cv2.mean(grey, judged.view(np.uint8))[0] < DARK_WINDOW:
+        return Doubt(Reason.TOO_DARK, judged)
+    for reason, cells in ((Reason.TOO_DARK, grey < BLACK), (Reason.GLARE, grey > WHITE)):
+        if (patches := _patches(sea & cells, BOAT_CELLS)).any():
+            return Doubt(reason, patches)
+    # A patch may reach outside what is judged, or a thin window could never hold one.
+    hiding = _patches(hiding_odds(clarity, judged.shape) > HIDING_ODDS, HIDING_CELLS)
+    # Bare sky tells nothing, unless fog or a veil has left no sea to judge by.
+    hiding &= sea if (classes == WATER).mean() >= MIN_WATER_SHARE else watched
+    if hiding.any():
+        return Doubt(_likeliest_fault(clarity, hiding), hiding)
     if _shows_no_sea(classes, watched):
-        return [Reason.NO_SEA]
-    if _has_patch(sea & (classes == SKY), (2, 3)) or _is_upside_down(classes):
-        return [Reason.SKY_FOR_WATER]
-    return []
+        return Doubt(Reason.NO_SEA, watched)
+    if (false_sky := _patches(sea & (classes == SKY), (2, 3))).any() or _is_upside_down(classes):
+        return Doubt(Reason.SKY_FOR_WATER, false_sky)
+    return None
 
 
 def hiding_odds(clarity: Array, cells_hw: tuple[int, ...]) -> Array:
@@ -70,17 +80,13 @@ def hiding_odds(clarity: Array, cells_hw: tuple[int, ...]) -> Array:
     return np.asarray(cv2.resize(np.maximum.reduce(faults) - clear, (cells_hw[1], cells_hw[0])))
 
 
-def _hiding_fault(clarity: Array, judged: Array) -> Reason | None:
-    is_hiding = hiding_odds(clarity, judged.shape) > HIDING_ODDS
-    # The patch may reach outside what is judged, or a thin window could never hold one.
-    patches = cv2.morphologyEx(is_hiding.view(np.uint8), cv2.MORPH_OPEN, np.ones(HIDING_CELLS))
-    rows, columns = np.nonzero(patches.view(bool) & judged)
-    if not len(rows):
-        return None
-    outputs = clarity[
-        rows * len(clarity) // len(judged), columns * clarity.shape[1] // judged.shape[1]
-    ]
-    return FAULTS[1 + int(outputs[:, 1:].mean(axis=0).argmax())]
+def _likeliest_fault(clarity: Array, cells: Array) -> Reason:
+    rows, columns = np.nonzero(cells)
+    down, across = np.divide(clarity.shape[:2], cells.shape)
+    logits = clarity[(rows * down).astype(int), (columns * across).astype(int)]
+    fault = FAULTS[1 + int(logits[:, 1:].mean(axis=0).argmax())]
+    assert fault
+    return fault
 
 
 def _shows_no_sea(classes: Array, watched: Array) -> bool:
@@ -108,10 +114,13 @@ def _below_waterline(is_water: Array) -> Array:
     )
 
 
-def _has_patch(cells: Array, size_hw: tuple[int, int]) -> bool:
+def _patches(cells: Array, size_hw: tuple[int, int]) -> Array:
+    """The cells that are part of a solid block of that size."""
     if np.count_nonzero(cells) < size_hw[0] * size_hw[1]:
-        return False
-    return bool(cv2.erode(cells.view(np.uint8), np.ones(size_hw, np.uint8), borderValue=(0,)).any())
+        return np.zeros_like(cells)
+    block = np.ones(size_hw, np.uint8)
+    middles = cv2.erode(cells.view(np.uint8), block, borderValue=(0,))
+    return np.asarray(cv2.dilate(middles, block).view(bool) & cells)
 
 
 def _is_upside_down(classes: Array) -> bool:

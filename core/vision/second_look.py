@@ -15,7 +15,7 @@ SIDE_PX = 64
 # The first look's log odds. Between these a candidate gets a second look.
 EAGER, SURE = -3.5, 5.0
 # The two looks' log odds are added up with these weights, chosen on the validation cameras.
-FIRST_WEIGHT, SECOND_WEIGHT, BIAS = 0.5, 0.7, 0.0
+FIRST_WEIGHT, SECOND_WEIGHT, BIAS = 0.5, 0.5, -1.5
 FAINT = -2.0  # Below doubt, but worth following from frame to frame.
 MOST_LOOKS = 24  # Candidates past these keep the first look's odds.
 OUTLINE_DEPTH = 1.0  # A faint candidate's outline runs this far below its peak.

@@ -9,6 +9,7 @@ from core import Corridor, Window
 from core.corridor.geometry import Geometry
 from core.corridor.ranging import in_corridor
 from core.vision.evidence import Evidence
+from core.vision.findings import covered_by
 from data.simulator import shapes
 from data.simulator.render import Renderer
 from data.simulator.scene import Vessel, random_scene
@@ -36,7 +37,7 @@ def test_land_and_ships_beyond_or_beside_do_not_block(checker):
     assert len(result.obstacles) >= 2
 
 
-def painted(*polygons):
+def painted(*polygons, blur_px=0.3):
     """Evidence that shows exactly these obstacles, given in pixels of a 960 x 540 frame."""
     classes = np.full((540, 960), 1, np.uint8)
     classes[:227] = 2
@@ -45,7 +46,15 @@ def painted(*polygons):
     logits = cv2.resize(
         np.eye(4, dtype="f")[classes] * 10, (240, 135), interpolation=cv2.INTER_AREA
     )
-    return Evidence(np.zeros((540, 960, 3), np.uint8), logits)
+    rgb = cv2.merge([classes * 100] * 3)
+    return Evidence.of_first_look(cv2.GaussianBlur(rgb, (0, 0), blur_px), logits)
+
+
+def blocks_the_corridor(evidence, *zones):
+    ignored, no_window = (covered_by(each, evidence.shape_hw) for each in (zones, ()))
+    geometry = Geometry(CORRIDOR, 9 / 16)
+    things = in_corridor(evidence, evidence.marked, geometry, ignored=ignored, window=no_window)
+    return any(thing.doubtful_px for thing in things)
 
 
 def box(left, top, right, bottom):
@@ -83,14 +92,46 @@ LEANING_MAST = [(700, 256), (708, 256), (568, 90), (560, 90)]
     ],
 )
 def test_what_blocks_the_corridor(things, blocks):
-    findings = in_corridor(painted(*things), Geometry(CORRIDOR, 9 / 16), ())
-    assert findings.doubtful.any() == blocks
+    assert blocks_the_corridor(painted(*things)) == blocks
+
+
+def test_a_soft_band_in_the_sky_is_a_cloud_and_not_a_wire():
+    assert not blocks_the_corridor(painted(box(0, 100, 959, 130), blur_px=5))
+
+
+@pytest.mark.parametrize(
+    ("thing", "blocks"),
+    [
+        (box(480, 480, 491, 491), False),
+        (box(470, 468, 495, 495), True),
+        (box(400, 484, 560, 495), True),
+    ],
+    ids=["a speck of 12 cm", "a head", "a person afloat"],
+)
+def test_things_are_judged_by_their_size_in_metres(thing, blocks):
+    assert blocks_the_corridor(painted(thing)) == blocks
+
+
+@pytest.mark.parametrize("y_m", [15, 30, 50, 72])
+def test_a_swimmer_holds_all_along_the_corridor(checker, y_m):
+    rgb = harbour(("swimmer", 2, y_m), width_px=1920).render().rgb
+    assert checker.check(rgb, corridor=CORRIDOR).verdict == "unsafe"
+
+
+def test_a_horizon_that_is_set_too_low_does_not_move_a_boat_out_of_the_corridor(checker):
+    rgb = harbour(("sailboat", 0, 70)).render().rgb
+    assert checker.check(rgb, corridor=replace(CORRIDOR, horizon=0.44)).verdict == "unsafe"
+
+
+def test_a_zone_that_hides_most_of_the_metres_holds(checker, sea):
+    result = checker.check(sea, corridor=CORRIDOR, ignore=(Window(0, 0, 1, 0.6),))
+    assert result.reasons == ["nothing_watched"]
 
 
 def test_a_mast_rising_from_an_ignored_zone_still_blocks():
     zone = Window(0.3, 0.45, 0.7, 0.7)
     evidence = painted(box(420, 270, 540, 300), box(476, 120, 484, 271))
-    assert in_corridor(evidence, Geometry(CORRIDOR, 9 / 16), (zone,)).doubtful.any()
+    assert blocks_the_corridor(evidence, zone)
 
 
 @pytest.mark.parametrize(

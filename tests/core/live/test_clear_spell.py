@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from core import Reason
-from core.live.clear_spell import Monitor, Observation
+from core.live.clear_spell import Monitor
 
 SPELL_S = 0.5
 
@@ -22,17 +22,13 @@ class AnyOrderOfEvents(RuleBasedStateMachine):
 
     @rule(gap=st.sampled_from([0.05, 0.3, 0.9, 1.5]), delay=st.sampled_from([0, 0.1, 1.2]))
     def clear_frame(self, gap, delay):
-        self.monitor.observe(Observation(self.arrive(gap, delay)))
+        self.monitor.observe(self.arrive(gap, delay))
         self.clear_frames.append(self.newest)
 
     @rule(reason=st.sampled_from(Reason))
     def frame_with_a_reason(self, reason):
-        self.monitor.observe(Observation(self.arrive(0.05, 0), (reason,)))
+        self.monitor.observe(self.arrive(0.05, 0), [reason])
         self.clear_frames.clear()
-
-    @rule(gap=st.sampled_from([0.05, 0.3]))
-    def flicker(self, gap):
-        self.monitor.observe(Observation(self.arrive(gap, 0), (Reason.WEAK_EVIDENCE,), True))
 
     @rule(
         reason=st.sampled_from([Reason.CAMERA_LOST, Reason.SETTINGS_CHANGED, Reason.WORKER_CRASHED])
@@ -60,9 +56,16 @@ def test_it_starts_unsure_confirms_leaves_at_once_and_expires():
     monitor = Monitor(2)
     seen = [monitor.reasons(0)]
     for time_s in (0, 1, 2):
-        monitor.observe(Observation(time_s))
+        monitor.observe(time_s)
         seen.append(monitor.reasons(time_s))
     assert seen == [("starting",), ("clearing",), ("clearing",), ()]
     assert (monitor.reasons(3), monitor.reasons(3.01)) == ((), ("stale",))
-    monitor.observe(Observation(2.1, (Reason.OBSTACLE,)))
+    monitor.observe(2.1, [Reason.OBSTACLE])
     assert monitor.reasons(2.1) == ("obstacle",)
+
+
+def test_a_gap_between_frames_starts_the_spell_again():
+    monitor = Monitor(2)
+    for time_s in (0, 1, 2, 3.5):
+        monitor.observe(time_s)
+    assert monitor.reasons(3.5) == ("clearing",)

@@ -10,6 +10,7 @@ from core.site.journal import Journal
 from core.site.settings import SettingsStore
 from labeling.store import LabelStore
 from models.registry import OURS, Registry
+from tests import shore
 
 ALL_TIME = (date(2000, 1, 1), date(2100, 1, 1))
 
@@ -31,11 +32,7 @@ def test_a_home_in_the_first_formats_opens_whole(tmp_path):
     shutil.unpack_archive(Path(__file__).parents[2] / "formats" / "1.zip", home.root)
     settings, _ = SettingsStore(home).load()
     assert (settings.window, settings.threshold) == (Window(0.3, 0.5, 0.7, 1), 5)
-    assert (settings.corridor.length_m, settings.mqtt.site, len(settings.aim.skyline)) == (
-        75,
-        "Långedrag",
-        60,
-    )
+    assert (settings.corridor.length_m, settings.mqtt.site) == (75, "Långedrag")
     store = LabelStore(home)
     stored = store.label(1)
     assert (stored.photo.status, stored.photo.origin, len(stored.edits)) == (
@@ -49,3 +46,20 @@ def test_a_home_in_the_first_formats_opens_whole(tmp_path):
     assert (period.verdict, period.ended - period.started) == ("unsafe", 60)
     assert LaunchChecker(home.model_in_use()).first_look.version == Registry(home).in_use()
     assert build(OURS, home.model_in_use()).head.bias.tolist() == [3, 2, 1, 0]
+
+
+def test_zones_in_the_first_format_open_whole(home):
+    home.root.mkdir()
+    home.settings.write_text(
+        "format = 1\nignore = [{ left = 0.0, top = 0.9, right = 0.2, bottom = 1.0 }]"
+    )
+    assert SettingsStore(home).load()[0].ignore == (Window(0, 0.9, 0.2, 1),)
+
+
+def test_a_surveyed_home_opens_whole(tmp_path, checker):
+    home = Home(tmp_path / "kept")
+    shutil.unpack_archive(Path(__file__).parents[2] / "formats/2.zip", home.root)
+    settings, _ = SettingsStore(home).load()
+    assert (len(settings.ignore[0].points), settings.survey.accepted) == (3, (1,))
+    assert shore.check(checker, settings, shore.frame(("buoy", 0, 40))).verdict == "safe"
+    assert shore.check(checker, settings, shore.frame(pan_px=90)).reasons == ["camera_moved"]

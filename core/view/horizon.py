@@ -1,0 +1,79 @@
+"""Find the line where the water ends, to within a pixel."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from core.classes import WATER, Array, Mask
+from core.fitting import robust_line
+from core.vision.evidence import CELL_PX
+
+BLOCKS = 16  # Across the frame. Each says where it sees the line.
+SEARCH_PX = 10  # Above and below the edge of the network's water.
+FAINTEST_STEP = 1.5  # Grey levels from one row to the next.
+AGREEMENT_PX = 1.2
+AGREEING_SHARE = 0.5
+STEEPEST_DEG = 20
+
+
+@dataclass(frozen=True)
+class Horizon:
+    """A far shore, or the foot of a fog bank, is found as well. Both lie below the true horizon."""
+
+    level: float  # Where it crosses the frame's middle, as a fraction of the height from the top.
+    roll_deg: float
+
+    def rows(self, shape_hw: tuple[int, ...]) -> Array:
+        """For each column."""
+        from_middle = np.arange(shape_hw[1]) + 0.5 - shape_hw[1] / 2
+        return self.level * shape_hw[0] + from_middle * math.tan(math.radians(self.roll_deg))
+
+
+def find_horizon(grey: Array, cell_classes: Mask) -> Horizon | None:
+    """None unless a straight, sharp edge runs along most of the top of the water."""
+    rough = _top_of_the_water(cell_classes)
+    return None if rough is None else _edge_along(grey, *rough, search_px=SEARCH_PX)
+
+
+def shows_edge_at(grey: Array, line: Horizon) -> bool:
+    """Whether the picture has a straight, sharp edge on that line."""
+    rows = line.rows(grey.shape)
+    found = _edge_along(grey, rows[1] - rows[0], rows[0], search_px=SEARCH_PX // 2)
+    return found is not None and abs(found.level - line.level) * len(grey) < SEARCH_PX // 2 - 1.5
+
+
+def _edge_along(grey: Array, slope: float, first_row: float, *, search_px: int) -> Horizon | None:
+    height, width = grey.shape
+    # A strip along the rough line, in which that line is level.
+    along = np.array([[1, 0, 0], [slope, 1, first_row - search_px]], float)
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    strip = cv2.warpAffine(
+        grey, along, (width, 2 * search_px + 1), None, flags, cv2.BORDER_REPLICATE
+    )
+    blocks = cv2.resize(strip.astype("f"), (BLOCKS, len(strip)), interpolation=cv2.INTER_AREA)
+    steps = np.abs(blocks[2:] - blocks[:-2]) / 2
+    is_sharp = steps.max(axis=0) >= FAINTEST_STEP
+    if is_sharp.mean() < AGREEING_SHARE:
+        return None
+    columns = ((np.arange(BLOCKS) + 0.5) * width / BLOCKS)[is_sharp]
+    rows = first_row + slope * columns + steps.argmax(axis=0)[is_sharp] + 1.5 - search_px
+    slope, middle_row = robust_line(columns - width / 2, rows)
+    agrees = np.abs(rows - middle_row - slope * (columns - width / 2)) <= AGREEMENT_PX
+    roll_deg = math.degrees(math.atan(slope))
+    if agrees.sum() < AGREEING_SHARE * BLOCKS or abs(roll_deg) > STEEPEST_DEG:
+        return None
+    return Horizon(round(middle_row / height, 4), round(roll_deg, 2))
+
+
+def _top_of_the_water(cell_classes: Mask) -> tuple[float, float] | None:
+    """A line's slope, and its row at the left edge."""
+    step = max(1, cell_classes.shape[1] // (2 * BLOCKS))
+    is_water = (cell_classes[:, step // 2 :: step] == WATER).view(np.uint8)
+    is_open = cv2.erode(is_water, np.ones((4, 1), np.uint8), anchor=(0, 0)).view(bool)
+    tops = is_open.argmax(axis=0)
+    places = np.flatnonzero(tops > 0)
+    if len(places) < AGREEING_SHARE * len(tops):
+        return None
+    return robust_line((places * step + step // 2 + 0.5) * CELL_PX, tops[places] * CELL_PX)
