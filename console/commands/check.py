@@ -1,4 +1,4 @@
-"""`check` and `evaluate`."""
+"""`check`."""
 
 import json
 from pathlib import Path
@@ -69,33 +69,3 @@ def _print(checked: "Checked") -> None:
             f"{result.obstacle_pixels} px" + (f" at {min(ranges):.0f} m" if ranges else "")
         )
     typer.echo("  ".join([*parts, *(reason.meaning.advice for reason in result.reasons)]))
-
-
-@commands.command(rich_help_panel=sections.TEACHING)
-def evaluate(
-    path: Annotated[Path, typer.Argument(help="A cases file, or a folder of photos and masks.")],
-    threshold: options.ThresholdOption = None,
-    worst: Annotated[
-        Path, typer.Option(metavar="FILE", help="The picture of the worst cases.")
-    ] = Path("worst-cases.jpg"),
-    as_json: options.JsonOption = False,
-    model: options.ModelOption = None,
-    home: options.HomeOption = None,
-) -> None:
-    """Score a model: misses, small misses, false holds and IoU."""
-    from core.checker import LaunchChecker
-    from core.files.atomic import write_atomically
-    from core.photos import encode_jpeg
-    from core.site.home import Home
-    from models.evaluation.scoring import draw_worst, load_test_set, score
-
-    checker = LaunchChecker(model or Home.locate(home).model_in_use())
-    scores = score(checker, *load_test_set(path), threshold=threshold or 0)
-    if as_json:
-        typer.echo(json.dumps(scores.to_json()))
-    else:
-        for name, value in (scores.rates | scores.pixel_scores).items():
-            typer.echo(f"{name.replace('_', ' '):15} {value}")
-    if scores.worst(1):
-        write_atomically(worst, encode_jpeg(draw_worst(checker, scores, threshold=threshold or 0)))
-        typer.echo(f"The worst cases are in {worst}", err=True)

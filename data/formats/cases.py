@@ -1,7 +1,5 @@
-"""Launch windows with a known truth: read from a cases file, or derived from masks."""
+"""Windows and corridors with a known truth: read from a cases file, or derived from masks."""
 
-import csv
-import io
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,72 +8,91 @@ import numpy as np
 from numpy.random import Generator
 
 from core.classes import OBSTACLE, WATER, Mask
-from core.errors import InputError, require_between
+from core.errors import require_between
 from core.obstacles import SMALL_OBJECT, SMALLEST_OBJECT
-from core.rules import Window
+from core.rules import CORRIDOR_LIMITS, Corridor, Window
+from core.view.survey import Survey
+from data.formats.tables import Row, Table
 
 COLUMNS = ("image", "left", "top", "right", "bottom", "truth")
 MARGIN = 0.02  # Labels are not exact, so a clear window keeps this far from anything else.
-MAX_FILE_MB = 50
+_TRUTHS = ("blocked", "clear")
+_CAMERA = ("camera_height_m", "fov_deg", "horizon")
 
 
 @dataclass(frozen=True)
 class Case:
+    """A window or a corridor in one photo."""
+
     image: Path
-    window: Window
+    window: Window | None
     blocked: bool
     object_size: float | None = None
+    corridor: Corridor | None = None
+    site: str = ""
+    survey: Survey | None = None
 
     @property
     def is_small(self) -> bool:
         return self.object_size is not None and self.object_size < SMALL_OBJECT
 
 
+@dataclass(frozen=True)
+class SurveyPhoto:
+    image: Path
+    corridor: Corridor
+    site: str
+
+
+@dataclass(frozen=True)
+class Spell:
+    """A window through the whole of a clip."""
+
+    clip: Path
+    window: Window
+    blocked: bool
+
+
 def read_cases(path: Path) -> list[Case]:
-    """Images are named relative to the file. Semicolons and tabs may come with decimal commas."""
-    if path.stat().st_size > MAX_FILE_MB * 1e6:
-        raise InputError(f"{path}: a cases file may be at most {MAX_FILE_MB} MB")
-    try:
-        lines = io.StringIO(path.read_text("utf-8-sig")).readlines()
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: not UTF-8 text; save it as CSV UTF-8") from None
-    start = next((n for n, line in enumerate(lines) if "truth" in line.lower()), 0)
-    delimiter = max(",;\t", key="".join(lines[start : start + 1]).count)
-    rows = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
-    header = ["_".join(name.lower().split()) for name in next(rows, [])]
-    if wrong := [name for name in COLUMNS if header.count(name) != 1]:
-        raise InputError(f"{path}: needs one column each of {', '.join(wrong)}")
-    cases = []
-    for row in rows:
-        cells = [cell.strip() for cell in row]
-        try:
-            if any(cells[len(header) :]):
-                raise InputError("has more cells than the header")
-            if any(cells):
-                cases.append(_parse(dict(zip(header, cells, strict=False)), path.parent))
-        except ValueError as error:
-            raise InputError(f"{path}, line {start + rows.line_num}: {error}") from error
-    if not cases:
-        raise InputError(f"{path}: has no cases")
-    return cases
+    return Table(path).parse(COLUMNS, _window_case)
 
 
-def _parse(row: dict[str, str], folder: Path) -> Case:
-    def number(name: str) -> float:
-        try:
-            return float(row.get(name, "").replace(",", "."))
-        except ValueError:
-            raise InputError(f"{name} should be a number, not {row.get(name, '')!r}") from None
+def read_corridor_cases(table: Table) -> tuple[list[Case], list[SurveyPhoto]]:
+    rows = table.parse(("image", *_CAMERA, "truth"), _corridor_case)
+    cases = [row for row in rows if isinstance(row, Case)]
+    return cases, [row for row in rows if isinstance(row, SurveyPhoto)]
 
-    truth = row.get("truth", "").lower()
-    if truth not in ("blocked", "clear"):
-        raise InputError(f"truth should be blocked or clear, not {truth!r}")
-    if not row.get("image"):
-        raise InputError("names no image")
-    size = number("object_size") if row.get("object_size") else None
+
+def read_spells(table: Table) -> list[Spell]:
+    def spell(row: Row) -> Spell:
+        return Spell(row.file("clip"), _window(row), row.word("truth", _TRUTHS) == "blocked")
+
+    return table.parse(("clip", *COLUMNS[1:]), spell)
+
+
+def _window(row: Row) -> Window:
+    return Window(*map(row.number, COLUMNS[1:5]))
+
+
+def _object_size(row: Row) -> float | None:
+    size = row.optional_number("object_size")
     require_between("object_size", size or 0, 0, 2)
-    window = Window(*map(number, COLUMNS[1:5]))
-    return Case(folder / row["image"].replace("\\", "/"), window, truth == "blocked", size)
+    return size
+
+
+def _window_case(row: Row) -> Case:
+    is_blocked = row.word("truth", _TRUTHS) == "blocked"
+    return Case(row.file("image"), _window(row), is_blocked, _object_size(row))
+
+
+def _corridor_case(row: Row) -> Case | SurveyPhoto:
+    truth = row.word("truth", (*_TRUTHS, "survey"))
+    names = [name for name in CORRIDOR_LIMITS if name in _CAMERA or row.cells.get(name)]
+    corridor = Corridor(**{name: row.number(name) for name in names})
+    image, site = row.file("image"), row.cells.get("site", "")
+    if truth == "survey":
+        return SurveyPhoto(image, corridor, site)
+    return Case(image, None, truth == "blocked", _object_size(row), corridor, site)
 
 
 def case_in(image: Path, mask: Mask, window: Window) -> Case | None:

@@ -41,6 +41,7 @@ def pasted_cases(
     """For each clear case, a blocked one: a copy of the photo, with an object in the window."""
     blocked = []
     for index, case in enumerate(case for case in cases if not case.blocked):
+        assert case.window
         changed, area = rgb.copy(), case.window.slices(mask.shape)
         size_px = rng.uniform(*sizes_px)
         if paste_object(

@@ -14,7 +14,8 @@ from core.classes import CLASS_NAMES, OBSTACLE, SKY, UNKNOWN, WATER, Array, Rgb
 from core.drawing import contact_sheet, draw_overlay, write
 from core.photos import read_photo
 from core.reasons import Reason
-from core.rules import WHOLE_FRAME
+from core.result import CheckResult
+from core.rules import WHOLE_FRAME, Rules
 from core.vision.evidence import REFERENCE_PX
 from core.vision.first_look import FINE_PX
 from data.formats.cases import Case, cases_from_mask, read_cases
@@ -119,6 +120,11 @@ def load_test_set(path: Path) -> tuple[list[Case], list[Pair]]:
     return cases, [pair for pair in pair_files(files).pairs if pair.photo in images]
 
 
+def _check(checker: LaunchChecker, rgb: Rgb, case: Case, threshold: int) -> CheckResult:
+    rules = Rules(window=case.window, corridor=case.corridor, threshold=threshold)
+    return checker.check_by(rgb, rules, case.survey)
+
+
 def score(
     checker: LaunchChecker, cases: Iterable[Case], pairs: Sequence[Pair] = (), *, threshold: int = 0
 ) -> Scores:
@@ -129,7 +135,7 @@ def score(
     for image, own in by_image.items():
         rgb = read_photo(image, side_px=FINE_PX)
         for case in own:
-            result = checker.check(rgb, case.window, threshold=threshold)
+            result = _check(checker, rgb, case, threshold)
             scores.outcomes.append(Outcome(case, result.reasons, result.doubtful_pixels))
     for pair in pairs:
         rgb, truth = pair.read(side_px=REFERENCE_PX)
@@ -143,7 +149,7 @@ def draw_worst(checker: LaunchChecker, scores: Scores, *, threshold: int) -> Rgb
     for outcome in scores.worst(12):
         case = outcome.case
         rgb = read_photo(case.image, side_px=FINE_PX)
-        picture = draw_overlay(checker.check(rgb, case.window, threshold=threshold), banner=True)
+        picture = draw_overlay(_check(checker, rgb, case, threshold), banner=True)
         write(picture, f"{'MISS' if case.blocked else 'FALSE HOLD'}  {case.image.name}", (8, 56))
         pictures.append(picture)
     return contact_sheet(pictures)

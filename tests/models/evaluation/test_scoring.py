@@ -1,14 +1,26 @@
+import json
+
 import pytest
 
-from data.formats.cases import read_cases
-from models.evaluation.scoring import Rate, score
+from models.evaluation.scoring import Rate
 
 
-def test_the_shipped_model_on_the_real_cases(checker, shared):
-    rates = score(checker, read_cases(shared / "test/cases.csv")).rates
-    assert rates["miss"] == Rate(0, 216)
-    assert rates["small_miss"].count <= 0.06 * 49
-    assert rates["false_hold"].count <= 0.03 * 573
+@pytest.mark.parametrize(("name", "blocked"), [("cases", 265), ("objects", 84), ("corridors", 29)])
+def test_the_shipped_model_on_real_photos(cli, shared, name, blocked):
+    scores = json.loads(cli("evaluate", shared / f"test/{name}.csv", "--json").stdout)
+    missed = [scores[kind] for kind in ("miss", "small_miss")]
+    assert sum(kind["total"] for kind in missed) == blocked
+    assert [kind["count"] for kind in missed] == [0, 0]
+    assert scores["false_hold"]["count"] <= 0.02 * scores["false_hold"]["total"]
+
+
+def test_the_shipped_model_on_real_video(cli, shared):
+    lines = cli("evaluate", shared / "test/spells.csv", "--json").stdout.splitlines()
+    shares = {"blocked": [], "clear": []}
+    for spell in map(json.loads, lines):
+        shares[spell["truth"]].append(spell["safe_share"])
+    assert shares["blocked"] == [0, 0, 0]
+    assert sum(shares["clear"]) / 3 >= 0.97
 
 
 def test_wilson_intervals():
