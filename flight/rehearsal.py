@@ -1,7 +1,7 @@
 """Many simulated launches, each on a verdict from the real model, and what each would have hit."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -24,6 +24,10 @@ OWN_CORRIDOR = Corridor(
     fov_deg=DEFAULT_CAMERA.fov_deg,
     horizon=DEFAULT_CAMERA.horizon,
 )
+ENOUGH = 100  # Launches, of which about one in seven would collide.
+LEAST_DANGERS = 5
+# The simulated traffic is dense, so a sound corridor lets about half of the harmless launches go.
+LEAST_SAFE_SHARE = 0.3
 FRAME_EVERY_S = 0.5
 LAUNCHES_A_WEATHER = 10
 SPEED_M_S = 10.0
@@ -92,8 +96,8 @@ def rehearse(
     checker: LaunchChecker, settings: Settings, *, launches: int, seed: int
 ) -> Iterator[Launch]:
     corridor = settings.corridor or OWN_CORRIDOR
-    # Zones and a window belong to the real view, which the simulator does not have.
-    settings = replace(settings, corridor=corridor, ignore=(), window=None)
+    if settings.window is None:  # A site that has set nothing is rehearsed with our own corridor.
+        settings = replace(settings, corridor=corridor)
     for number in range(launches):
         rng = np.random.default_rng([seed, number])
         if number % LAUNCHES_A_WEATHER == 0:
@@ -132,6 +136,20 @@ def tally(launches: Iterable[Launch]) -> dict[str, int]:
         counts[called] += 1
         counts[f"collisions_when_{called}"] += launch.collision_s is not None
     return counts
+
+
+def conclusion(launches: Sequence[Launch]) -> str:
+    counts = tally(launches)
+    collisions = counts["collisions_when_safe"]
+    if collisions:
+        return f"Too loose: {collisions} of the {counts['safe']} launches called safe collided."
+    free = len(launches) - counts["collisions_when_held"]
+    if len(launches) < ENOUGH // 2 or counts["collisions_when_held"] < LEAST_DANGERS:
+        return f"Too few launches to tell. Rehearse {ENOUGH} or more."
+    held = f"{free - counts['safe']} of the {free} that would have hit nothing were held"
+    if counts["safe"] < LEAST_SAFE_SHARE * free:
+        return f"Too tight: no launch called safe collided, but {held}."
+    return f"Fine: all {counts['collisions_when_held']} collisions were held, and {held}."
 
 
 def replay(launch: Launch, time_s: float) -> tuple[Rgb, Array]:

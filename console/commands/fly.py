@@ -31,7 +31,7 @@ def rehearse(
     as_json: options.JsonOption = False,
     home: options.HomeOption = None,
 ) -> None:
-    """Fly simulated launches with this site's corridor, on verdicts from the real model."""
+    """Fly simulated launches with this site's settings, on verdicts from the real model."""
     from core.checker import LaunchChecker
     from core.site.home import Home
     from core.site.settings import SettingsStore
@@ -45,7 +45,9 @@ def rehearse(
             flown.append(launch)
             report("Rehearsing", len(flown) / launches)
     counts = rehearsal.tally(flown)
-    typer.echo(json.dumps(counts) if as_json else markdown_table([counts]))
+    conclusion = rehearsal.conclusion(flown)
+    text = f"{markdown_table([counts])}\n\n{conclusion}"
+    typer.echo(json.dumps(counts | {"conclusion": conclusion}) if as_json else text)
 
 
 @commands.command(rich_help_panel=sections.FLIGHT)

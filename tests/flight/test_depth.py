@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from core.rules import Rules
 from flight import depth
 from flight.recordings import record
 from flight.runtime import load
@@ -27,5 +28,5 @@ def test_the_fast_generator_is_within_a_fifth_of_the_unet():
 
 
 def test_the_second_opinion_sees_a_near_boat(checker, sea):
-    assert not depth_objects(checker.check(sea))
-    assert depth_objects(checker.check(harbour(("motorboat", 0, 15)).render().rgb))
+    assert not depth_objects(checker.inspect(sea, Rules()))
+    assert depth_objects(checker.inspect(harbour(("motorboat", 0, 15)).render().rgb, Rules()))

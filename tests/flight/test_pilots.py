@@ -20,6 +20,7 @@ def test_the_scripted_expert_gets_through():
             assert not flight.step(scripted_turn(flight))
 
 
+@pytest.mark.slow
 def test_a_camera_pilot_collides_far_less_than_flying_straight():
     makers = pilot_makers()
     straight, camera = (
