@@ -6,7 +6,18 @@ import traceback
 
 import typer
 
-from console.commands import check, develop, fly, label, replay, serve, train, upkeep
+from console.commands import (
+    check,
+    develop,
+    evaluate,
+    fly,
+    label,
+    replay,
+    serve,
+    survey,
+    train,
+    upkeep,
+)
 from core.errors import InputError
 
 ERROR = 2
@@ -19,7 +30,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # They print local variables, such as a camera's password.
 )
 # In the order of `--help`, where each command names its own section.
-for group in (serve, check, replay, upkeep, label, fly, train, develop):
+for group in (serve, survey, check, replay, upkeep, evaluate, label, fly, train, develop):
     app.add_typer(group.commands)
 
 

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.camera.capture import first_frame
-from core.camera.sources import shown
+from core.camera.sources import SourceKind, kind_of, shown
 from core.checker import LaunchChecker
 from core.errors import InputError
 from core.site.home import Home
 from core.site.journal import Journal
 from core.site.settings import Settings, SettingsStore
+from core.site.survey_file import recorded_view
 from core.timing import median_ms
-from data.simulator.camera import open_any_camera
 from labeling.store import LabelStore
 
 SLOWEST_MS = 400  # A verdict lives 1 s, and must be replaced before it expires.
@@ -51,10 +51,25 @@ def check_speed(home: Home) -> str:
 
 
 def check_camera(home: Home) -> str:
-    source = _settings(home).source
-    frame = first_frame(source, open_any_camera)
-    kind = "live" if frame.live else "not a live camera, so it never clears a launch"
-    return f"{shown(source)}, {frame.size_wh[0]}x{frame.size_wh[1]}, {kind}"
+    settings = _settings(home)
+    if kind_of(settings.source) is SourceKind.SIMULATOR:
+        raise InputError("none is chosen, so the console shows the simulator")
+    frame = first_frame(settings.source)
+    found = f"{shown(settings.source)}, {frame.size_wh[0]}x{frame.size_wh[1]}"
+    if not frame.live:
+        raise InputError(f"{found}, is not a live camera, so it never clears a launch")
+    survey = settings.survey or recorded_view(home.surveys, settings.source)
+    if faults := LaunchChecker(home.model_in_use()).inspect(frame.rgb, settings, survey).faults:
+        raise InputError(f"{found}: {faults[0].meaning.advice}")
+    return f"{found}, live"
+
+
+def check_survey(home: Home) -> str:
+    settings = _settings(home)
+    if settings.survey is None:
+        raise InputError("there is none, so land, captions and clouds hold launches")
+    way = "a corridor" if settings.corridor else "a window, and no corridor"
+    return f"{len(settings.survey.view.landmarks)} landmarks, {way}"
 
 
 def check_disk(home: Home) -> str:
@@ -73,7 +88,7 @@ def check_databases(home: Home) -> str:
 
 
 CHECKS: dict[str, tuple[Callable[[Home], str], str]] = {
-    "settings": (check_settings, "Mend that key, or copy a file back from earlier-settings/."),
+    "settings": (check_settings, "Mend that key, or restore the last good settings in Set up."),
     "model": (check_model, "Run `safelaunch models use shipped`; if that fails too, reinstall."),
     "speed": (
         check_speed,
@@ -81,8 +96,9 @@ CHECKS: dict[str, tuple[Callable[[Home], str], str]] = {
     ),
     "camera": (
         check_camera,
-        "Try it on the Camera page. A USB or Pi camera is busy while the console runs.",
+        "See Set up in the console. A USB or Pi camera is busy while the console runs.",
     ),
+    "survey": (check_survey, "Run `safelaunch survey`, or press Survey now on the Live page."),
     "disk": (
         check_disk,
         "Free some space, make the folder writable, or choose another with --home.",

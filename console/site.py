@@ -38,7 +38,10 @@ class Site:
 
     def problems(self) -> list[str]:
         """What is wrong that does not change the verdict."""
-        return [p for p in (self.recorder.error, self.engine.model_error, self.fleet.error) if p]
+        problems = [self.recorder.error, self.engine.model_error, self.fleet.error]
+        if names := ", ".join(self.engine.overridden()):
+            problems.append(f"Options that the console was started with replace the saved {names}.")
+        return list(filter(None, problems))
 
     def intake(self, who: str) -> Intake:
         return Intake(LabelStore(self.home), self.engine.checker, who)

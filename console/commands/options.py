@@ -27,6 +27,13 @@ HomeOption = Annotated[
 ModelOption = Annotated[
     Path | None, Option(metavar="DIR", help="A model folder. Default: the model in use.")
 ]
+SourceOption = Annotated[
+    str | None,
+    Option(
+        help="A USB camera's number, an rtsp:// or http:// address, picamera, a video, a folder, "
+        "or simulator."
+    ),
+]
 OverlayOption = Annotated[Path | None, Option(metavar="DIR", help="Save overlays here.")]
 JsonOption = Annotated[bool, Option("--json", help="Print JSON, one object a line.")]
 SeedOption = Annotated[int, Option(min=0, help="The same seed gives the same run.")]
@@ -71,21 +78,25 @@ class RuleOptions:
         from core.site.settings import SettingsStore
 
         saved, _ = SettingsStore(home).load()
+        own_view = (self.window, self.camera_height, self.fov, self.horizon, self.roll)
+        if saved.survey and any(option is not None for option in own_view):
+            saved = replace(saved, survey=replace(saved.survey, is_optional=True))
         return replace(saved, **self.overrides(saved.corridor))
 
     def overrides(self, saved: Corridor | None) -> dict[str, Any]:
         """The settings that they replace, by name."""
-        overrides: dict[str, Any] = {}
-        if self.window is not None:
-            overrides["window"] = Window.parse(self.window)
-        if self.threshold is not None:
-            overrides["threshold"] = self.threshold
+        overrides = self.window_overrides()
         if given := self.corridor_fields():
             fields = (asdict(saved) if saved else {}) | given
             if missing := [flag for name, flag in _NEEDED.items() if name not in fields]:
                 raise InputError(f"a corridor also needs {', '.join(missing)}")
             overrides["corridor"] = Corridor(**fields)
         return overrides
+
+    def window_overrides(self) -> dict[str, Any]:
+        window = None if self.window is None else Window.parse(self.window)
+        given = {"window": window, "threshold": self.threshold}
+        return {name: value for name, value in given.items() if value is not None}
 
     def corridor_fields(self) -> dict[str, float]:
         """Those of `Corridor` that are given."""

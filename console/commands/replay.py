@@ -13,7 +13,6 @@ import typer
 from console.commands import options, sections
 from console.commands.terminal import progress_bars
 from core.files.spreadsheet import markdown_table
-from core.reasons import Reason
 
 commands = typer.Typer()
 
@@ -75,6 +74,5 @@ def replay(
 def _rows(summary: dict[str, Any]) -> Iterator[dict[str, str]]:
     share = f"share of {summary['seconds']:.1f} s"
     yield {"verdict": "safe", share: f"{summary['safe_share']:.1%}", "reason": ""}
-    for name, part in summary["reasons"].items():
-        verdict = Reason(name).meaning.verdict
-        yield {"verdict": verdict, share: f"{part:.1%}", "reason": name.replace("_", " ")}
+    for reason, part in summary["reasons"].items():
+        yield {"verdict": reason.meaning.verdict, share: f"{part:.1%}", "reason": reason.words}

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from console.commands import options, sections
+from core.errors import InputError
 
 commands = typer.Typer()
 
@@ -13,13 +14,7 @@ commands = typer.Typer()
 @options.with_rule_options
 def console(
     given: options.RuleOptions,
-    source: Annotated[
-        str | None,
-        typer.Option(
-            help="A USB camera's number, an rtsp:// or http:// address, picamera, a video, "
-            "a folder, or simulator."
-        ),
-    ] = None,
+    source: options.SourceOption = None,
     port: Annotated[int, typer.Option(min=1, max=65535)] = 8501,
     host: Annotated[
         str, typer.Option(help="Any but a loopback address needs a token.")
@@ -37,7 +32,12 @@ def console(
     from core.site.settings import SettingsStore
 
     site = Home.locate(home)
-    overrides = given.overrides(SettingsStore(site).load()[0].corridor)
+    store = SettingsStore(site)
+    try:
+        saved, _ = store.load()
+    except InputError:  # The console starts all the same, holds, and says what is wrong.
+        saved = store.last_good()
+    overrides = given.overrides(saved.corridor)
     if source is not None:
         overrides["source"] = normalised(source)
     serve(site, overrides, host=host, port=port, names=allow_host or [], browse=not no_browser)

@@ -108,6 +108,9 @@ def create_api(site: Site, **options: Any) -> FastAPI:
     ) -> dict[str, Any]:
         """Check one photo under the settings in force. The live verdict is not affected."""
         rules = site.engine.settings
+        survey = rules.survey
+        if survey and window is not None:
+            survey = replace(survey, is_optional=True)
         rules = replace(
             rules,
             window=rules.window if window is None else Window.parse(window),
@@ -118,7 +121,7 @@ def create_api(site: Site, **options: Any) -> FastAPI:
 
         def run(photo: bytes) -> dict[str, Any]:
             rgb = read_photo(photo, side_px=finest_look_px(rules.corridor))
-            return site.engine.checker.check_by(rgb, rules).to_json()
+            return site.engine.checker.check_by(rgb, rules, survey).to_json()
 
         async with places, one_at_a_time:
             try:
@@ -132,7 +135,7 @@ def create_api(site: Site, **options: Any) -> FastAPI:
         """Whether frames are being checked, whatever they show."""
         reading = site.engine.read()
         is_of_the_past = any(reason.meaning.needs_reconnecting for reason in reading.reasons)
-        is_ok = reading.sighting is not None and not is_of_the_past
+        is_ok = bool(reading.sighting) and not (is_of_the_past or site.engine.settings_error)
         answer = {"ok": is_ok, "reasons": reading.reasons, "problems": site.problems()}
         return JSONResponse(answer, 200 if is_ok else 503)
 

@@ -1,9 +1,20 @@
 import subprocess
 import sys
 
+from core.photos import encode_jpeg
 
-def test_doctor_says_how_to_mend_the_settings(cli, home):
-    assert cli("doctor").stdout.count("ok  ") >= 5
+
+def test_doctor_says_what_is_missing_and_how_to_mend_it(cli, home, camera, sea):
+    def to_mend():
+        return {
+            line.split()[1]: line for line in cli("doctor").stdout.splitlines() if "MEND" in line
+        }
+
+    assert to_mend().keys() == {"camera", "survey"}
+    home.settings.write_text(f"source = '{camera.url}'")
+    assert to_mend().keys() == {"survey"}
+    camera.frames = [encode_jpeg(sea // 30)]
+    assert "too dark" in to_mend()["camera"]
     home.settings.write_text("treshold = 3")
     done = cli("doctor")
     assert done.returncode == 1
@@ -13,3 +24,12 @@ def test_doctor_says_how_to_mend_the_settings(cli, home):
 def test_help_loads_nothing_heavy():
     code = "import sys, console.cli; print({'numpy', 'torch', 'streamlit'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_help_starts_with_a_towers_commands(cli):
+    text = cli("--help").stdout
+    assert text.index("At the tower") < text.index(" survey ") < text.index("For developers")
+
+
+def test_the_benchmark_runs(cli):
+    assert "check, 1080p" in cli("benchmark", "python").stdout

@@ -5,7 +5,7 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
-from console import guard
+from console.http import guard
 
 TOKEN = "a-token-of-some-length"
 

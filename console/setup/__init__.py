@@ -1,0 +1,1 @@
+"""Setting a site up, for the command line and the pages alike."""
