@@ -5,7 +5,8 @@ from collections.abc import Callable
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from console.pages import calibrate, camera, flight, history, live, models, photos
+from console.pages import flight, history, live, models, photos
+from console.pages.setup.page import setup_page
 from console.site import Site
 from labeling.intake import Intake
 from labeling.pages import editor, gallery, review, upload
@@ -20,6 +21,10 @@ h1 { font-size: 1.8rem !important; padding-top: 0 !important }
 table :is(th, td) { padding: 0.25rem 0.5rem !important; font-size: 0.9rem }
 @media (max-width: 1100px) {
   [data-testid=stHorizontalBlock]:has(table) > [data-testid=stColumn] { min-width: 100% }
+}
+@media (orientation: portrait) {
+  [data-testid=stColumn]:has(.stPlotlyChart),
+  .st-key-set-up > div > * > [data-testid=stColumn] { min-width: 100% }
 }
 </style>"""
 
@@ -54,10 +59,7 @@ def show(site: Site) -> None:
             page("Check photos", "image_search", photos.photos_page),
             page("History", "history", history.history_page),
             page("Fleet", "cell_tower", live.fleet_page),
-        ],
-        "Set up": [
-            page("Camera", "photo_camera", camera.camera_page),
-            page("Calibrate", "tune", calibrate.calibrate_page),
+            page("Set up", "tune", setup_page),
         ],
         "Teach": [
             page("Add photos", "upload", for_crew(upload.upload_page)),
@@ -68,7 +70,6 @@ def show(site: Site) -> None:
             page("Models", "layers", models.models_page),
         ],
         "Flight": [
-            page("Rehearsal", "flight_takeoff", flight.rehearsal_page),
             page("Depth", "landscape", flight.depth_page),
             page("Pilots", "joystick", flight.pilots_page),
             page("Landing", "flight_land", flight.landing_page),

@@ -5,7 +5,9 @@ from pathlib import Path
 import streamlit as st
 
 from console.pages import charts
+from console.pages.setup.page import go_to
 from console.site import Site
+from core.reasons import Reason
 from widgets import plots
 
 WEB = Path(__file__).with_name("web")
@@ -23,7 +25,24 @@ def _watching_component(name: str) -> None:
     )(key=name)
 
 
+def _offer_survey(site: Site) -> None:
+    has_moved = Reason.CAMERA_MOVED in site.engine.read().reasons
+    if site.engine.settings.survey and not has_moved:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Survey now", type="primary"):
+            go_to("Survey")
+            st.session_state.survey_at_once = True
+            st.switch_page(st.session_state.pages["set-up"])
+        st.caption(
+            "If the camera is meant to point this way, a new survey takes half a minute."
+            if has_moved
+            else "Without a survey, land in the way holds launches. One takes half a minute."
+        )
+
+
 def live_page(site: Site) -> None:
+    st.fragment(_offer_survey, run_every=2)(site)
     _watching_component("live")
 
     @st.fragment(run_every=2)

@@ -14,6 +14,9 @@ from core import Window
 from core.camera.capture import Capture
 from core.camera.streams import Shot
 from core.live.engine import Engine
+from core.photos import encode_jpeg
+from core.site.settings import Settings, SettingsStore
+from tests import shore
 from tests.conftest import harbour, program
 
 
@@ -89,7 +92,7 @@ def test_a_killed_reader_and_a_crashed_check_recover(start, camera, monkeypatch)
     reader.kill()
     until(engine, "camera_lost")
     until(engine, "safe")
-    monkeypatch.setattr(engine.checker, "check_by", lambda *_: 1 / 0)
+    monkeypatch.setattr(engine.checker, "inspect", lambda *_: 1 / 0)
     assert until(engine, "worker_crashed")["verdict"] == "unsure"
     monkeypatch.undo()
     until(engine, "safe")
@@ -101,15 +104,15 @@ def test_a_frame_judged_under_old_settings_does_not_count(start, camera, clips, 
     beside = replace(engine.settings, window=Window(0, 0.6, 0.3, 1), clear_spell_s=0)
     engine.apply(beside, revision=engine.revision)
     until(engine, "safe")
-    check_by, after = engine.checker.check_by, []
+    inspect, after = engine.checker.inspect, []
 
-    def change_midway(rgb, rules):
+    def change_midway(rgb, rules, survey):
         if rules.window:
             engine.apply(replace(beside, window=None), revision=engine.revision)
             engine.listeners.append(lambda: after.append(engine.read().verdict))
-        return check_by(rgb, rules)
+        return inspect(rgb, rules, survey)
 
-    monkeypatch.setattr(engine.checker, "check_by", change_midway)
+    monkeypatch.setattr(engine.checker, "inspect", change_midway)
     rig.wait_for(lambda: "unsafe" in after)
     assert "safe" not in after
 
@@ -122,6 +125,36 @@ def test_a_typo_in_the_settings_holds_until_it_is_mended(start, camera, home):
     assert "treshold" in until(engine, "settings_invalid")["detail"]
     home.settings.write_text("threshold = 1")
     assert until(engine, "safe")["threshold"] == 1
+
+
+def test_settings_that_go_missing_hold_and_do_not_start_the_simulator(keep, camera, home):
+    SettingsStore(home).save(Settings(source=camera.url), revision="none")
+    console = keep(rig.Console(home.root))
+    console.wait_for("safe")
+    home.settings.unlink()
+    assert "the file is gone" in console.wait_for("settings_invalid")["detail"]
+    with pytest.raises(OSError, match="503"):
+        console.fetch("/api/health")
+
+
+def test_the_guard_is_on_without_a_survey_and_outlasts_apply_and_a_restart(start, camera):
+    def frames(**move):
+        return [encode_jpeg(shore.frame(time_s=n / 10, **move)) for n in range(10)]
+
+    camera.frames = frames()
+    engine = start(camera.url)
+    rig.wait_for(lambda: list(engine.home.surveys.glob("view-*.zip")))
+    camera.frames = frames(pan_px=100)
+    until(engine, "camera_moved")
+    engine.apply(replace(engine.settings, clear_spell_s=0), revision=engine.revision)
+    until(engine, "camera_moved")
+    engine.stop()
+    until(start(camera.url), "camera_moved")
+
+
+def test_the_live_check_gets_the_cameras_whole_detail(keep, start):
+    engine = start(keep(rig.MjpegCamera(rig.sea_frames(1920, boat=False, count=4))).url)
+    assert engine.frame_after(0).rgb.shape == (1080, 1920, 3)
 
 
 def late_camera(source):

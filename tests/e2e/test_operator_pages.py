@@ -1,5 +1,6 @@
 """The operator's pages, in Chromium."""
 
+import json
 import re
 import signal
 from pathlib import Path
@@ -8,7 +9,6 @@ import pytest
 
 from console.devtools import rig
 from core.photos import encode_jpeg
-from core.site.settings import SettingsStore
 from labeling.store import LabelStore
 from tests.e2e.browsing import expect, press, settle
 
@@ -43,59 +43,32 @@ def test_the_live_page_follows_a_boat_and_a_dead_server(new_page, console, camer
     assert [url for url in requested if not url.startswith((console.url, "data:", "blob:"))] == []
 
 
-def test_sliders_are_a_draft_until_apply_which_survives_a_restart(
-    new_page, console, camera, clips, home
-):
-    camera.frames = clips["boat"]
-    page, other = new_page(), new_page()
-    for tab in (other, page):
-        tab.goto(f"{console.url}/calibrate")
-        expect(tab.get_by_text("Reasons to hold: obstacle")).to_be_visible()
-    top = (
-        page.get_by_test_id("stSlider")
-        .filter(has_text="Top and bottom")
-        .get_by_role("slider")
-        .first
-    )
-    for _ in range(6):
-        top.press("PageUp")
-    expect(page.get_by_text("Reasons to hold: none")).to_be_visible()
-    assert console.wait_for("unsafe")["obstacle_pixels"] > 0
-    press(page, "Apply")
-    console.wait_for("safe")
-    assert SettingsStore(home).load()[0].window.top == pytest.approx(0.6)
-
-    press(other, "Apply")
-    expect(other.get_by_text("Someone changed the settings")).to_be_visible()
-    console.close()
-    console.start()
-    assert console.wait_for("safe")["obstacle_pixels"] == 0
-
-    page.reload()
-    page.get_by_role("tab", name="Earlier").click()
-    press(page, "Load as the draft")
-    press(page, "Apply")
-    assert console.wait_for("unsafe")["obstacle_pixels"] > 0
-
-
-def test_a_corridor_and_a_zone_are_set_up_on_the_page(new_page, console, home):
-    page = new_page()
-    console.wait_for("safe")
-    page.goto(f"{console.url}/calibrate")
-    page.get_by_role("tab", name="Corridor").click()
-    page.get_by_text("Use a corridor in metres").click()
-    page.get_by_label("Horizon", exact=True).fill("0.3")
-    page.keyboard.press("Enter")
+@pytest.mark.parametrize("page_name", ["live", "fleet"])
+def test_safe_is_gone_the_moment_that_it_expires(new_page, console, page_name):
+    """The browser's clock stands still but for our steps, so a slow machine changes nothing."""
+    state = console.wait_for("safe") | {"valid_for_s": 0.6, "waited_s": 0, "stamp": 0}
+    answers = {
+        "live": json.dumps(state | {"source": "camera", "problems": []}) + "\n",
+        "fleet": json.dumps([state | {"site": "tower", "advice": "", "age_s": 0, "thumbnail": 0}]),
+    }
+    page, waiting = new_page(), []
+    page.clock.install()
+    page.route(f"**/api/page/{page_name}*", lambda route: waiting.append(route))
+    page.goto(f"{console.url}/{page_name.replace('live', '')}")
     settle(page)
-    press(page, "Propose the horizon")
-    page.get_by_role("tab", name="Ignore").click()
-    press(page, "Add a zone")
-    press(page, "Apply")
-    saved = rig.wait_for(lambda: home.settings.exists() and SettingsStore(home).load()[0])
-    assert saved.corridor.horizon == pytest.approx(0.42, abs=0.01)
-    assert (len(saved.ignore), saved.window) == (1, None)
-    assert saved.aim is not None
-    assert console.wait_for("safe")["suggested_heading_deg"] == 0
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 30)
+    waiting.clear()
+    while not waiting:  # Until it asks anew, with the clock stopped.
+        page.clock.run_for(1)
+        page.wait_for_timeout(5)
+        page.clock.run_for(0 if waiting else 50)
+    waiting[0].fulfill(body=answers[page_name])
+    word = page.locator(".word")
+    expect(word).to_have_text("SAFE")
+    page.clock.run_for(400)
+    assert word.text_content() == "SAFE"
+    page.clock.run_for(300)
+    assert word.text_content() != "SAFE"
 
 
 def test_the_other_pages_do_their_jobs(new_page, console, camera, boat, home):
@@ -119,21 +92,6 @@ def test_the_other_pages_do_their_jobs(new_page, console, camera, boat, home):
     press(page, "This was wrong")
     assert len(rig.wait_for(LabelStore(home).photos)) == 1
 
-    page.goto(f"{console.url}/camera")
-    page.get_by_label("Address").fill(camera.url.replace("//", "//crew:hunter2@"))
-    press(page, "Test")
-    expect(page.get_by_text("It works: 960 × 540")).to_be_visible()
-    press(page, "Use this camera")
-    page.reload()
-    expect(page.get_by_text("In use")).to_contain_text("127.0.0.1")
-    assert "hunter2" in home.settings.read_text()
-    assert "hunter2" not in page.content()
-
-    page.goto(f"{console.url}/rehearsal")
-    page.get_by_label("Launches").fill("12")
-    page.keyboard.press("Enter")
-    press(page, "Rehearse")
-    expect(page.get_by_text("Paths from above")).to_be_visible()
     page.goto(f"{console.url}/landing")
     page.locator("input[type=file]").set_input_files(files[0])
     expect(page.get_by_test_id("stImage")).to_be_visible()

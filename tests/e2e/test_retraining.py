@@ -1,4 +1,7 @@
+import json
+
 import numpy as np
+import pytest
 
 from console.devtools import rig
 from console.job import Job
@@ -8,6 +11,8 @@ from core.photos import encode_jpeg
 from core.site.home import SHIPPED_MODEL, Home
 from core.vision.runtime import read_record
 from models.registry import OURS, Registry
+
+POOR_SKY = 4
 
 
 def approve(intake, views, paint=lambda mask: mask):
@@ -36,7 +41,7 @@ def test_labels_that_paint_obstacles_as_water_are_refused(cli, intake, views, ho
     assert "labels call water" in done.stdout
 
 
-def test_a_job_is_killed_cancelled_and_finished(cli, intake, views, home, sea):
+def test_a_job_is_killed_and_cancelled(cli, intake, views, home, sea):
     approve(intake, views)
     job = Job(home)
     process = job.start(minutes=30)
@@ -52,11 +57,18 @@ def test_a_job_is_killed_cancelled_and_finished(cli, intake, views, home, sea):
     job.cancel()
     assert (process.wait(), job.status().state) == (2, "cancelled")
 
-    done = cli("retrain", "--steps", 10)
-    newest = Registry(home).versions()[0]
-    assert newest.record["training"]["steps"] == 10
-    assert done.returncode == (1 if newest.refusals else 0)
-    assert home.model_in_use() == (SHIPPED_MODEL if newest.refusals else newest.folder)
+
+def test_a_retrain_mends_a_poor_model_and_is_promoted(cli, intake, views, home, variant):
+    registry = Registry(home)
+    poor = registry.add(variant(sky=POOR_SKY))
+    registry.use(poor.name)
+    approve(intake, views)
+    done = cli("retrain", "--steps", 30)
+    promoted = registry.version(registry.in_use())
+    assert (done.returncode, promoted.record["parent"]) == (0, poor.name), done.stdout
+    assert promoted.record["training"]["steps"] == 30
+    before, after = (promoted.record["gate"][when]["water_error"] for when in ("before", "after"))
+    assert after < before / 2
 
 
 def test_a_bundle_travels_and_the_console_swaps_without_a_gap(
@@ -83,12 +95,42 @@ def test_a_bundle_travels_and_the_console_swaps_without_a_gap(
     assert seen == {"unsafe"}
 
 
-def test_the_base_recipe_and_the_comparison_run(cli, shared, frames, tmp_path):
-    done = cli("train", shared, "--out", "base", "--start", SHIPPED_MODEL, "--steps", 2)
-    assert "validation miss" in done.stdout
-    done = cli("average", shared, "base", SHIPPED_MODEL, "--out", "base")
-    assert "validation miss" in done.stdout
+@pytest.fixture
+def little_data(shared, tmp_path):
+    """A few photos of each set, for training and for validation."""
+    wanted = {
+        "train/mastr/*": ["0001*", "0002*", "0120*"],
+        "train/coast/*": ["sailboat_00[0-3]*", "webcam_dlwkigk3_13[89]*"],
+        "train/water-only/*": ["tampere_dock_image_0[01]?.*"],
+        "train/objects": ["swimmers_00[0-2].*", "webcam_f1q161no_00[01].*"],
+        "train/cutouts": ["ship_00*"],
+        "footage/ocean": ["1709059790.*"],
+        "aerial/scenes": ["grass_000.*"],
+    }
+    root = tmp_path / "data"
+    for folder, names in wanted.items():
+        for path in (path for name in names for path in shared.glob(f"{folder}/{name}")):
+            link = root / path.relative_to(shared)
+            link.parent.mkdir(parents=True, exist_ok=True)
+            link.symlink_to(path)
+    boxes = json.loads((shared / "train/objects/boxes.json").read_text())
+    kept = {path.name: boxes[path.name] for path in (root / "train/objects").iterdir()}
+    (root / "train/objects/boxes.json").write_text(json.dumps(kept))
+    return root
+
+
+def test_one_command_makes_all_three_networks(cli, little_data, tmp_path):
+    done = cli("train", little_data, "--out", "base", "--start", SHIPPED_MODEL, "--steps", 12)
+    assert "validation miss" in done.stdout, done.stderr
+    checker = LaunchChecker(tmp_path / "base")
+    for network in (checker.first_look, checker.second_look, checker.clarity):
+        assert network.folder.is_relative_to(tmp_path)
+    done = cli("average", little_data, "base", SHIPPED_MODEL, "--out", "base")
+    assert "validation miss" in done.stdout, done.stderr
     assert len(read_record(tmp_path / "base")["training"]["mean_of"]) == 2
+
+
+def test_the_comparison_runs(cli, frames, tmp_path):
     folder = frames[0].photo.parent
     done = cli(
         "compare",

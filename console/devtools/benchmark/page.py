@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 # Each page, and something that shows that it is there.
 PAGES = {
-    "Calibrate": "text=Preview, not a verdict",
+    "Set up": "text=Preview, not a verdict",
     "History": "text=Periods, the newest",
     "Gallery": "text=Page, of",
     "Models": "text=Download its bundle",

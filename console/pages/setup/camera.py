@@ -1,9 +1,8 @@
-"""Camera: choose one, try it, then use it."""
-
-from dataclasses import replace
+"""Set up, first step: choose a camera, try it, then use it."""
 
 import streamlit as st
 
+from console.setup.draft import Draft
 from console.site import Site
 from core.camera.capture import first_frame
 from core.camera.sources import normalised, shown
@@ -21,8 +20,7 @@ HINTS = {
 READY_MADE = ("USB camera", "Pi camera", "Simulator")
 
 
-def camera_page(site: Site) -> None:
-    st.title("Camera")
+def controls(site: Site, draft: Draft) -> None:
     engine = site.engine
     st.markdown(f"In use: **{plain(shown(engine.settings.source))}**")
     kind = st.radio("Kind", list(HINTS), horizontal=True)
@@ -39,9 +37,8 @@ def camera_page(site: Site) -> None:
             use = st.form_submit_button("Use this camera", type="primary")
     with errors_shown():
         if use:
-            settings, revision = engine.draft()
-            engine.apply(replace(settings, source=normalised(text), aim=None), revision=revision)
-            notify("The camera was changed. Check its window in Calibrate.")
+            draft.use_camera(normalised(text))
+            notify("The camera is in use. Survey it next.")
             st.rerun()
         if test:
             source, sighting = normalised(text), engine.read().sighting

@@ -1,0 +1,80 @@
+from dataclasses import astuple, replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from console.setup.draft import Draft
+from console.setup.gestures import TOOLS, Gesture
+from core import InputError, Window
+from core.live.engine import Engine
+from core.rules import Polygon
+from core.site.survey_file import save_survey
+
+places = st.tuples(st.floats(0, 1), st.floats(0, 1))
+
+
+@pytest.fixture
+def engine(home):
+    return Engine(home)
+
+
+def do(draft, tool, start, end=None):
+    TOOLS[tool](draft, Gesture(start, end or start, 9 / 16))
+
+
+def test_a_draft_cannot_undo_what_someone_else_applied_and_an_untouched_one_follows(engine):
+    mine, theirs, untouched = Draft(engine), Draft(engine), Draft(engine)
+    mine.load(replace(mine.settings, threshold=7))
+    theirs.use_camera("0")
+    assert not mine.follow()
+    with pytest.raises(InputError, match="changed the camera"):
+        mine.apply()
+    assert untouched.follow()
+    assert (untouched.settings.source, engine.settings.threshold) == ("0", 0)
+
+
+def test_a_wrong_number_is_not_applied_and_typed_ones_outlast_the_switch(engine):
+    draft = Draft(engine)
+    draft.use_corridor(True)
+    draft.change_corridor(length_m=120, camera_height_m=0.3)
+    with pytest.raises(InputError, match="Nothing was applied"):
+        draft.apply()
+    draft.change_corridor(camera_height_m=4)
+    draft.use_corridor(False)
+    draft.use_corridor(True)
+    draft.apply()
+    assert (engine.settings.corridor.length_m, engine.settings.corridor.camera_height_m) == (120, 4)
+
+
+def test_the_same_camera_keeps_its_survey_and_another_has_none(engine, site, home):
+    draft = Draft(engine)
+    draft.change(source="0", survey=save_survey(site.survey, home.surveys))
+    draft.use_camera("0")
+    assert engine.survey.view.has_landmarks
+    draft.use_camera("1")
+    assert engine.survey is None
+
+
+def test_windows_zones_and_the_horizon_are_set_on_the_picture(engine):
+    draft = Draft(engine)
+    do(draft, "window", (0.6, 0.8), (0.2, 0.5))
+    do(draft, "window", (0.61, 0.79), (0.7, 0.9))
+    do(draft, "window", (0.4, 0.7), (0.5, 0.9))
+    assert draft.settings.window == Window(0.3, 0.6, 0.8, 1)
+    for corner in ((0.1, 0.1), (0.3, 0.1), (0.2, 0.3), (0.11, 0.1)):
+        do(draft, "zone", corner)
+    do(draft, "zone", (0.2, 0.3), (0.2, 0.5))
+    assert draft.settings.ignore == (Polygon(((0.1, 0.1), (0.3, 0.1), (0.2, 0.5))),)
+    draft.use_corridor(True)
+    do(draft, "horizon", (0.1, 0.3), (0.9, 0.35))
+    assert astuple(draft.settings.corridor)[2:4] == pytest.approx((0.325, 2), abs=0.001)
+
+
+@given(st.lists(st.tuples(st.sampled_from(list(TOOLS)), places, places), max_size=8))
+def test_no_gesture_is_an_error_or_changes_what_is_in_force(engine, gestures):
+    draft = Draft(engine)
+    draft.use_corridor(True)
+    for gesture in gestures:
+        do(draft, *gesture)
+    assert engine.settings == draft.base
