@@ -16,7 +16,7 @@ def benchmark(
     parts: Annotated[
         list[str] | None,
         typer.Argument(
-            help="thesis, python, command, http, page, live, fleet, accuracy. Default: all."
+            help="thesis, python, command, http, page, live, fleet, accuracy, pasted. Default: all."
         ),
     ] = None,
     large: Annotated[

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("thesis", "python", "command", "http", "page", "live", "fleet", "accuracy")
+PARTS = ("thesis", "python", "command", "http", "page", "live", "fleet", "accuracy", "pasted")
 Rows = Iterator[tuple[str, str]]
 
 
