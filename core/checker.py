@@ -65,13 +65,11 @@ class LaunchChecker:
             return Evidence.of_first_look(first.frame, first.logits)
         if window := framing.rules.rectangle:
             first.at_window(window)
-        places = [with_margin(framing.way) & ~framing.unwatched]
+        way, beside = with_margin(framing.way) & ~framing.unwatched, None
         if geometry := framing.geometry:
             look_along(first, geometry, framing.unwatched)
-            places.append(
-                geometry.below_horizon(framing.cells_hw) & ~framing.unwatched & ~places[0]
-            )
-        return take_second_looks(self.second_look, first, places)
+            beside = geometry.below_horizon(framing.cells_hw) & ~framing.unwatched & ~way
+        return take_second_looks(self.second_look, first, way, beside)
 
 
 def _require_frame(rgb: object) -> None:

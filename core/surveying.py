@@ -7,8 +7,9 @@ from typing import TypeVar
 import numpy as np
 
 from core.checker import LaunchChecker
-from core.classes import WATER, Rgb
+from core.classes import WATER, Array, Rgb
 from core.corridor.geometry import Geometry
+from core.corridor.looks import COARSE_PX
 from core.errors import InputError
 from core.photos import encode_jpeg
 from core.reasons import Reason
@@ -18,6 +19,7 @@ from core.view.horizon import find_horizon
 from core.view.scenery import learn_scenery
 from core.view.survey import Survey
 from core.vision.evidence import Evidence
+from core.vision.first_look import FirstLook
 
 T = TypeVar("T")
 
@@ -40,6 +42,7 @@ class Seen:
     name: str
     photo: bytes
     evidence: Evidence
+    coarse_odds: Array  # Nearby, a check looks coarsely, and then sees wider outlines.
 
 
 def look_at(checker: LaunchChecker, frames: Iterable[tuple[str, Rgb]]) -> list[Seen]:
@@ -52,7 +55,14 @@ def look_at(checker: LaunchChecker, frames: Iterable[tuple[str, Rgb]]) -> list[S
         if not inspection.is_usable or Reason.MISTED in inspection.faults:
             poor.append(f"{name} is {_TOO_POOR[inspection.faults[-1]]}")
         else:
-            good.append(Seen(name, encode_jpeg(rgb, quality=92), inspection.evidence))
+            good.append(
+                Seen(
+                    name,
+                    encode_jpeg(rgb, quality=92),
+                    inspection.evidence,
+                    _coarse_odds(checker, rgb),
+                )
+            )
     if not good and not poor:
         raise InputError("there is no footage to survey")
     if len(poor) >= len(good):
@@ -61,6 +71,12 @@ def look_at(checker: LaunchChecker, frames: Iterable[tuple[str, Rgb]]) -> list[S
             "Use footage from daylight, through a clean lens."
         )
     return good
+
+
+def _coarse_odds(checker: LaunchChecker, rgb: Rgb) -> Array:
+    first = FirstLook(checker.first_look, rgb, fixed_side_px=checker.first_look.fixed_side_px)
+    first.at(*WHOLE_FRAME.slices(first.logits.shape), frame_px=COARSE_PX)
+    return Evidence.of_first_look(first.frame, first.logits).odds
 
 
 def view_of(frames: Sequence[Seen]) -> View:
@@ -78,7 +94,12 @@ def view_of(frames: Sequence[Seen]) -> View:
 def survey_of(frames: Sequence[Seen], view: View, corridor: Corridor | None) -> Survey:
     height, width = view.picture.shape[:2]
     geometry = Geometry(corridor, height / width) if corridor else None
-    scenery = learn_scenery([frame.evidence for frame in frames], view, geometry)
+    scenery = learn_scenery(
+        [frame.evidence.odds for frame in frames],
+        [frame.coarse_odds for frame in frames],
+        view,
+        geometry,
+    )
     return Survey("", view, scenery, tuple(frame.photo for frame in evenly(frames, KEPT_PHOTOS)))
 
 

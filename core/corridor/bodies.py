@@ -15,6 +15,7 @@ SHORE_PX = REFERENCE_PX // 4 + 1  # Anything this wide may be a shore, with a ra
 SPAN_PX = REFERENCE_PX // 8 + 1
 JUT_PX = 3  # What reaches this far below a shoreline is a boat in front of it.
 FAT_PX = 6
+FAINTEST_PART = 0.2  # Of a thing's strongest contrast.
 OVERHANG_M = 2.0  # How far a bow may reach past its waterline.
 FRAGMENT_GAP_PX = 40  # A mast found in pieces belongs to the hull under it.
 
@@ -113,6 +114,23 @@ def _sharpen_waterline(body: Body, evidence: Evidence) -> None:
     excess = profile - profile.min()
     last = np.flatnonzero(excess >= 0.3 * excess.max())[-1]
     body.feet = np.minimum(body.feet, foot - min(FAT_PX, 2 * FAT_PX - last))
+
+
+def true_size_px(body: Body, evidence: Evidence) -> tuple[int, int]:
+    """Height and width of what differs from the water round it. If nothing does, of it all."""
+    top, left = max(0, body.rows.min() - CELL_PX), max(0, body.columns.min() - CELL_PX)
+    patch = evidence.rgb[
+        top : body.rows.max() + CELL_PX + 1, left : body.columns.max() + CELL_PX + 1
+    ]
+    rows, columns = body.rows - top, body.columns - left
+    is_water = np.ones(patch.shape[:2], bool)
+    is_water[rows, columns] = False
+    contrast = np.abs(patch - np.median(patch[is_water], axis=0)).max(axis=2)
+    own = contrast[rows, columns]
+    differs = own > max(np.percentile(contrast[is_water], 99), FAINTEST_PART * own.max())
+    if differs.any():
+        rows, columns = rows[differs], columns[differs]
+    return int(np.ptp(rows)) + 1, int(np.ptp(columns)) + 1
 
 
 def _split_shore(

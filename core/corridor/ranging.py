@@ -6,15 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from core.classes import Array
-from core.corridor.bodies import Body, find_bodies, greatest_per_column
+from core.corridor.bodies import Body, find_bodies, greatest_per_column, true_size_px
 from core.corridor.geometry import Geometry
 from core.obstacles import Obstacle
-from core.vision.evidence import Evidence
+from core.vision.evidence import PLAIN, Evidence
 from core.vision.findings import Thing, describe, is_sharp
 
 ALOFT_DEG = 0.6  # A lower edge this far above the horizon is not a waterline.
 LYING_DOWN = 6  # A person afloat is lower than a head, and this many times as long.
 FOOT_PX = 3
+WIDEST_FAT_PX = 14  # How far a coarse look's outline may run outside a thing.
 
 
 def in_corridor(
@@ -30,9 +31,10 @@ def in_corridor(
     whatever its range and size."""
     things = []
     for whole in find_bodies(evidence, marked, geometry):
-        is_in_window = window[whole.rows, whole.columns].any()
-        if not is_in_window and _is_harmless(whole, evidence, geometry):
-            continue
+        if not window[whole.rows, whole.columns].any():
+            whole = _without_clouds(whole, evidence, geometry)
+            if not len(whole.rows) or _is_a_speck(whole, evidence, geometry):
+                continue
         if scenery is not None:
             _stand_on_scenery(whole, scenery)
         # Zones are cut out only now: a mast that rises from one still stands on its waterline.
@@ -42,21 +44,33 @@ def in_corridor(
     return things
 
 
-def _is_harmless(body: Body, evidence: Evidence, geometry: Geometry) -> bool:
-    """A speck that is too small to hit, or a cloud."""
+def _without_clouds(body: Body, evidence: Evidence, geometry: Geometry) -> Body:
+    """What has no waterline is a wire or a bridge only if it is plain and sharp."""
+    if body.feet.min() > geometry.camera.horizon_at([0, 1]).max() * evidence.shape_hw[0]:
+        return body
+    horizon_rows = (
+        geometry.camera.horizon_at(body.columns / evidence.shape_hw[1]) * evidence.shape_hw[0]
+    )
+    # One metre across at one metre's range is one radian.
+    aloft_px = math.radians(ALOFT_DEG) * geometry.px_a_metre(1, evidence.shape_hw[1])
+    is_aloft = body.feet < horizon_rows - aloft_px / 2
+    rows, columns = body.rows[is_aloft], body.columns[is_aloft]
+    is_plain = len(rows) and evidence.odds[rows, columns].max() >= PLAIN
+    return body if is_plain and is_sharp(evidence.grey, rows, columns) else body.part(~is_aloft)
+
+
+def _is_a_speck(body: Body, evidence: Evidence, geometry: Geometry) -> bool:
+    """Too small to hit, even at the greatest range that it may have."""
     height, width = evidence.shape_hw
-    nearest = np.argmax(body.feet)
-    _, dip = geometry.angles_of_pixels(body.feet[nearest], body.columns[nearest], (height, width))
-    if dip < -math.radians(ALOFT_DEG):
-        return not is_sharp(evidence.grey, body.rows, body.columns)
+    _, dip = geometry.angles_of_pixels(body.feet.min(), body.columns[0], (height, width))
     most_m = float(geometry.ranges_m(dip)[2])
     if body.rows.max() >= height - 2 or math.isinf(most_m):
         return False  # There is no telling how large it is.
-    tall_m, wide_m = np.add([np.ptp(body.rows), np.ptp(body.columns)], 1) / geometry.px_a_metre(
-        most_m, width
-    )
-    smallest_m = geometry.corridor.smallest_m
-    return bool(tall_m < smallest_m and wide_m < LYING_DOWN * smallest_m)
+    lowest_px = geometry.corridor.smallest_m * geometry.px_a_metre(most_m, width)
+    if np.ptp(body.rows) > lowest_px + 2 * WIDEST_FAT_PX or lowest_px < 2:
+        return False
+    tall_px, wide_px = true_size_px(body, evidence)
+    return bool(tall_px < lowest_px and wide_px < LYING_DOWN * lowest_px)
 
 
 def _stand_on_scenery(body: Body, scenery: Array) -> None:

@@ -12,10 +12,9 @@ from dataclasses import dataclass, field, replace
 from core.corridor.geometry import Geometry
 from core.live.motion import Motion
 from core.obstacles import Obstacle
-from core.vision.evidence import DOUBT
+from core.vision.evidence import DOUBT, PLAIN
 from core.vision.findings import Thing
 
-PLAIN_ODDS = 2.0
 PLAIN_PX = 1000  # So large a doubt is no whitecap.
 PATIENCE_S = 0.8  # A doubt that has lasted this long holds.
 LOST_AFTER_S = 1.0
@@ -92,7 +91,7 @@ class Tracker:
         if thing.odds <= DOUBT:
             has_lasted = time_s - track.first_seen_s >= PATIENCE_S
             return has_lasted and len(track.seen_s) >= STEADY_SHARE * frames
-        is_plain = thing.odds >= PLAIN_ODDS or thing.doubtful_px >= PLAIN_PX
+        is_plain = thing.odds >= PLAIN or thing.doubtful_px >= PLAIN_PX
         # The next frame is about as far off as the last, and the hold must not wait for it.
         has_lasted = time_s - track.first_doubt_s + gap_s >= PATIENCE_S
         is_restless = thing.doubtful_px > 0 and len(self._doubtful_frames_s) >= max(

@@ -10,7 +10,7 @@ from core.corridor.geometry import Geometry
 from core.rules import Window
 from core.view.aim import View
 from core.view.survey import Fixture, FixtureKind, Scenery
-from core.vision.evidence import DOUBT, Evidence
+from core.vision.evidence import DOUBT
 from core.vision.findings import is_sharp, pieces, with_margin
 
 USUAL_SHARE = 0.5  # Of the survey's frames, in which scenery is an obstacle.
@@ -26,16 +26,22 @@ SHORTEST_SPAN = 0.1  # Of the frame's width, for a wire.
 FRINGE_PX, SOLID_PX = 14, 11
 
 
-def learn_scenery(frames: Sequence[Evidence], view: View, geometry: Geometry | None) -> Scenery:
-    """Land is learned. What stands on the water within reach, or hangs over it, is a fixture."""
-    shape_hw = frames[0].shape_hw
-    share = np.mean([frame.odds > DOUBT for frame in frames], axis=0)
+def learn_scenery(
+    odds: Sequence[Array], coarse_odds: Sequence[Array], view: View, geometry: Geometry | None
+) -> Scenery:
+    """Land is learned. What stands on the water within reach, or hangs over it, is a fixture.
+
+    Each frame has a map of odds from a close look, and one from a coarse look.
+    """
+    shape_hw = (odds[0].shape[0], odds[0].shape[1])
+    share, coarse_share = (
+        np.mean([each > DOUBT for each in maps], axis=0) for maps in (odds, coarse_odds)
+    )
+    is_ever = np.maximum(share, coarse_share) > SOMETIMES
     is_usual = (share >= USUAL_SHARE) & ~view.captions & ~view.housing
     is_near = _within_reach(view, geometry, shape_hw)
     # Cut where the reach ends, a boat is apart from the far shore that its mast stands before.
-    foreshore, on_water = _sort_near_things(
-        is_usual & is_near, (share > SOMETIMES) & is_near, geometry
-    )
+    foreshore, on_water = _sort_near_things(is_usual & is_near, is_ever & is_near, geometry)
     # The far shore's own edge may reach a little past the cut.
     is_well_inside = ~with_margin(~is_near, 2 * MARGIN_PX)
     on_water = [piece for piece in on_water if is_well_inside[piece].any()]

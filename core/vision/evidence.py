@@ -13,6 +13,7 @@ REFERENCE_PX = 960  # The longer side of every map here. Thresholds count pixels
 CELL_PX = 4
 # Log odds of an obstacle above which a pixel is too doubtful to call clear.
 DOUBT = -0.5
+PLAIN = 2.0  # And above this, there is no doubt that something is there.
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,7 @@ FINE_PX = 1920  # The finest look at a window, as the length of the frame that i
 # A window is looked at as finely as this many pixels allow, and never coarser than reference size.
 WINDOW_BUDGET_PX = 110_000
 STRIDE_PX = 32  # The network takes sides that are multiples of this.
-CONTEXT_HW = (24, 16)  # At least this much round what is looked at, in the look's own pixels.
+CONTEXT_HW = (32, 16)  # At least this much round what is looked at, in the look's own pixels.
 SMALLEST_LOOK_PX = 128
 CLOSE_WEIGHT = 0.85
 BROAD_CELLS = 15

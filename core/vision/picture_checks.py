@@ -21,6 +21,7 @@ DARK_FRAME = 45  # Nineteen twentieths of the frame are darker.
 DARK_WINDOW = 22
 BLACK, WHITE = 10, 249
 FLAT_RANGE = 6
+WHITE_HULL = 30  # Brighter than the water by at least this.
 MIN_WATER_SHARE = 0.03
 BOAT_CELLS = (3, 5)  # Rows and columns of a patch that could hide a small boat.
 HIDING_ODDS = 1.0  # The clarity network's log odds that a patch could hide a boat.
@@ -69,7 +70,10 @@ def find_doubt(evidence: Evidence, clarity: Array, watched: Array) -> Doubt | No
         return Doubt(_likeliest_fault(clarity, hiding), hiding)
     if _shows_no_sea(classes, watched):
         return Doubt(Reason.NO_SEA, watched)
-    if (false_sky := _patches(sea & (classes == SKY), (2, 3))).any() or _is_upside_down(classes):
+    # Glassy water passes for sky too, but it is no brighter than the water round it.
+    water_grey = cv2.mean(grey, (classes == WATER).view(np.uint8))[0]
+    false_sky = _patches(sea & (classes == SKY) & (grey > water_grey + WHITE_HULL), (2, 3))
+    if false_sky.any() or _is_upside_down(classes):
         return Doubt(Reason.SKY_FOR_WATER, false_sky)
     return None
 

@@ -1,6 +1,6 @@
 """The second look: a close-up of each candidate, from the frame at the camera's own resolution."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import chain, islice
 
 import cv2
@@ -13,7 +13,8 @@ from core.vision.first_look import FirstLook
 
 SIDE_PX = 64
 # The first look's log odds. Between these a candidate gets a second look.
-EAGER, SURE = -3.5, 5.0
+EAGER, SURE = -3.0, 5.0
+LIKELY = -1.5  # Beside the way, only from here.
 # The two looks' log odds are added up with these weights, chosen on the validation cameras.
 FIRST_WEIGHT, SECOND_WEIGHT, BIAS = 0.5, 0.5, -1.5
 FAINT = -2.0  # Below doubt, but worth following from frame to frame.
@@ -22,17 +23,17 @@ OUTLINE_DEPTH = 1.0  # A faint candidate's outline runs this far below its peak.
 
 
 def take_second_looks(
-    network: Callable[[Rgb], Array], first: FirstLook, places: Sequence[Array]
+    network: Callable[[Rgb], Array], first: FirstLook, way: Array, beside: Array | None = None
 ) -> Evidence:
-    """`places` are the cells in which to look for candidates, the most important first."""
+    """Looks for candidates in the cells of the `way`, and then for likelier ones `beside` it."""
     evidence = Evidence.of_first_look(first.frame, first.logits)
     odds = odds_of(first.logits)
     # A drop or a smudge is no thing on the water, and a close-up would only confirm that.
     is_hidden = first.logits[..., 3] > first.logits[..., 0]
-    found = chain.from_iterable(
-        find_candidates(odds, above=EAGER, below=SURE, within=place & ~is_hidden)
-        for place in places
-    )
+    found = find_candidates(odds, above=EAGER, below=SURE, within=way & ~is_hidden)
+    if beside is not None:
+        others = find_candidates(odds, above=LIKELY, below=SURE, within=beside & ~is_hidden)
+        found = chain(found, others)
     for candidate in islice(found, MOST_LOOKS):
         second_odds = float(network(close_up_of(candidate, first)).flat[0])
         combined = FIRST_WEIGHT * candidate.peak_odds + SECOND_WEIGHT * second_odds + BIAS
