@@ -36,7 +36,7 @@ from models.training.mining import mine_false_alarms
 from models.training.second_look import as_seen, train_second_look
 
 # Each network's share of the steps that are asked for, and of the minutes.
-SHARES = {"first-look": (1.0, 0.55), "second-look": (0.8, 0.3), "clarity": (1.0, 0.15)}
+SHARES = {"first-look": (1.0, 0.45), "second-look": (4 / 3, 0.35), "clarity": (5 / 3, 0.2)}
 MOST_SPOILT_FRAMES = 15_000
 CALIBRATION_EXAMPLES = 400
 
@@ -120,7 +120,7 @@ class BaseModel:
 
     def _plan(self, part: str) -> Plan:
         steps, minutes = SHARES[part]
-        budget = Budget(max(1, steps * self.budget.steps), minutes * self.budget.minutes)
+        budget = Budget(steps * self.budget.steps, minutes * self.budget.minutes)
 
         def report(progress: Progress) -> None:
             self.report(f"Training the {part} network", progress.share_of(budget))
