@@ -71,7 +71,7 @@ def inspect(
 
 def _things(evidence: Evidence, framing: Framing) -> list[Thing]:
     rules, scenery = framing.rules, framing.scenery
-    marked = evidence.marked if scenery is None else what_is_new(evidence.marked, scenery)
+    marked = evidence.marked if scenery is None else what_is_new(evidence, scenery)
     ignored = covered_by(rules.ignore, evidence.shape_hw)
     if framing.geometry:
         window = covered_by((rules.window,) if rules.window else (), evidence.shape_hw)

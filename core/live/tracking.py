@@ -15,12 +15,14 @@ from core.obstacles import Obstacle
 from core.vision.evidence import DOUBT, PLAIN
 from core.vision.findings import Thing
 
-PLAIN_PX = 1000  # So large a doubt is no whitecap.
-PATIENCE_S = 0.8  # A doubt that has lasted this long holds.
+SMALL_PX = 200  # A swimmer or a buoy, which may never be more than faint.
+PLAIN_PX = 4000  # So large a doubt is no whitecap.
+PATIENCE_S = 0.9  # A doubt that has lasted this long holds.
 LOST_AFTER_S = 1.0
 LONGEST_MEMORY_S = 3.0
-# Something that is never quite doubtful holds if it is there in this share of the frames.
-STEADY_SHARE = 0.8
+# Something that is never quite doubtful holds if it is there in this share of the frames, for
+# this long.
+STEADY_SHARE, STEADY_S = 0.8, 0.8
 # Doubts that no track ties together hold if this share of the frames has one.
 RESTLESS_SHARE = 0.6
 # How far a thing may be from where it was, in fractions of the frame: at once, a second, at most.
@@ -89,13 +91,17 @@ class Tracker:
     def _confirms(self, track: Track, time_s: float, gap_s: float) -> bool:
         thing, frames = track.thing, len(self._frames_s)
         if thing.odds <= DOUBT:
-            has_lasted = time_s - track.first_seen_s >= PATIENCE_S
-            return has_lasted and len(track.seen_s) >= STEADY_SHARE * frames
+            is_small = thing.marked_px <= SMALL_PX
+            has_lasted = time_s - track.first_seen_s >= STEADY_S
+            return is_small and has_lasted and len(track.seen_s) >= STEADY_SHARE * frames
         is_plain = thing.odds >= PLAIN or thing.doubtful_px >= PLAIN_PX
         # The next frame is about as far off as the last, and the hold must not wait for it.
         has_lasted = time_s - track.first_doubt_s + gap_s >= PATIENCE_S
-        is_restless = thing.doubtful_px > 0 and len(self._doubtful_frames_s) >= max(
-            2, RESTLESS_SHARE * frames
+        doubts_s = self._doubtful_frames_s
+        is_restless = (
+            thing.doubtful_px > 0
+            and len(doubts_s) >= RESTLESS_SHARE * frames
+            and time_s - doubts_s[0] + gap_s >= PATIENCE_S
         )
         return is_plain or has_lasted or is_restless
 

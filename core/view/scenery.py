@@ -10,7 +10,7 @@ from core.corridor.geometry import Geometry
 from core.rules import Window
 from core.view.aim import View
 from core.view.survey import Fixture, FixtureKind, Scenery
-from core.vision.evidence import DOUBT
+from core.vision.evidence import DOUBT, Evidence
 from core.vision.findings import is_sharp, pieces, with_margin
 
 USUAL_SHARE = 0.5  # Of the survey's frames, in which scenery is an obstacle.
@@ -22,8 +22,8 @@ MOST_FIXTURES = 250
 FAR_PX = 12  # What is this near the horizon is too far off to matter.
 SIDE = 0.2  # Of the width. What comes in no farther than this from a side is shore.
 SHORTEST_SPAN = 0.1  # Of the frame's width, for a wire.
-# Within this many pixels of scenery, only something this thick is more than a leaf or the tide.
-FRINGE_PX, SOLID_PX = 14, 11
+# Within this many pixels of scenery, a thing must show a block that differs from the water.
+FRINGE_PX, SOLID_HW, SOLID_CONTRAST = 16, (3, 4), 15
 
 
 def learn_scenery(
@@ -129,22 +129,24 @@ def _box(rows: Array, columns: Array, shape_hw: tuple[int, int]) -> Window:
     return Window(*(round(float(side), 4) for side in sides))
 
 
-def what_is_new(marked: Array, excused: Array) -> Array:
+def what_is_new(evidence: Evidence, excused: Array) -> Array:
     """The marked pixels that scenery does not explain."""
-    new = marked & ~excused
+    new = evidence.marked & ~excused
     for rows, columns in pieces(new):
-        if _is_fringe(rows, columns, excused):
+        if _is_fringe(rows, columns, evidence, excused):
             new[rows, columns] = False
     return new
 
 
-def _is_fringe(rows: Array, columns: Array, excused: Array) -> bool:
-    """It keeps close to scenery and is thin: a stalk that has grown, or a strip of wet shore."""
+def _is_fringe(rows: Array, columns: Array, evidence: Evidence, excused: Array) -> bool:
+    """It keeps close to scenery and shows nothing solid: a wider outline, or a grown stalk."""
     top, left = max(0, rows.min() - FRINGE_PX), max(0, columns.min() - FRINGE_PX)
-    around = excused[top : rows.max() + FRINGE_PX + 1, left : columns.max() + FRINGE_PX + 1]
+    area = np.s_[top : rows.max() + FRINGE_PX + 1, left : columns.max() + FRINGE_PX + 1]
     rows, columns = rows - top, columns - left
-    if not around.any() or not with_margin(around, FRINGE_PX)[rows, columns].all():
+    if not excused[area].any() or not with_margin(excused[area], FRINGE_PX)[rows, columns].all():
         return False
-    own = np.zeros(around.shape, np.uint8)
-    own[rows, columns] = 1
-    return not cv2.erode(own, np.ones((SOLID_PX, SOLID_PX), np.uint8), borderValue=(0,)).any()
+    picture, is_open = evidence.rgb[area], ~excused[area]
+    water = np.median(picture[is_open], axis=0)
+    shows = np.zeros(is_open.shape, np.uint8)
+    shows[rows, columns] = np.abs(picture[rows, columns] - water).max(axis=1) > SOLID_CONTRAST
+    return not cv2.erode(shows, np.ones(SOLID_HW, np.uint8), borderValue=(0,)).any()
