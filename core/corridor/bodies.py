@@ -15,6 +15,7 @@ SHORE_PX = REFERENCE_PX // 4 + 1  # Anything this wide may be a shore, with a ra
 SPAN_PX = REFERENCE_PX // 8 + 1
 JUT_PX = 3  # What reaches this far below a shoreline is a boat in front of it.
 FAT_PX = 6
+OVER_RIPPLES = 4
 FAINTEST_PART = 0.2  # Of a thing's strongest contrast.
 OVERHANG_M = 2.0  # How far a bow may reach past its waterline.
 FRAGMENT_GAP_PX = 40  # A mast found in pieces belongs to the hull under it.
@@ -127,7 +128,7 @@ def true_size_px(body: Body, evidence: Evidence) -> tuple[int, int]:
     is_water[rows, columns] = False
     contrast = np.abs(patch - np.median(patch[is_water], axis=0)).max(axis=2)
     own = contrast[rows, columns]
-    differs = own > max(np.percentile(contrast[is_water], 99), FAINTEST_PART * own.max())
+    differs = own > max(OVER_RIPPLES * np.median(contrast[is_water]), FAINTEST_PART * own.max())
     if differs.any():
         rows, columns = rows[differs], columns[differs]
     return int(np.ptp(rows)) + 1, int(np.ptp(columns)) + 1

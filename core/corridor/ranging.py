@@ -9,11 +9,12 @@ from core.classes import Array
 from core.corridor.bodies import Body, find_bodies, greatest_per_column, true_size_px
 from core.corridor.geometry import Geometry
 from core.obstacles import Obstacle
-from core.vision.evidence import PLAIN, Evidence
+from core.vision.evidence import Evidence
 from core.vision.findings import Thing, describe, is_sharp
 
 ALOFT_DEG = 0.6  # A lower edge this far above the horizon is not a waterline.
-LYING_DOWN = 6  # A person afloat is lower than a head, and this many times as long.
+LYING_DOWN = 3  # A person afloat is lower than a head, but more than this many times as long.
+ALOFT_ODDS = 3.5  # Hazy hills come near this.
 FOOT_PX = 3
 WIDEST_FAT_PX = 14  # How far a coarse look's outline may run outside a thing.
 
@@ -55,7 +56,7 @@ def _without_clouds(body: Body, evidence: Evidence, geometry: Geometry) -> Body:
     aloft_px = math.radians(ALOFT_DEG) * geometry.px_a_metre(1, evidence.shape_hw[1])
     is_aloft = body.feet < horizon_rows - aloft_px / 2
     rows, columns = body.rows[is_aloft], body.columns[is_aloft]
-    is_plain = len(rows) and evidence.odds[rows, columns].max() >= PLAIN
+    is_plain = len(rows) and evidence.odds[rows, columns].max() >= ALOFT_ODDS
     return body if is_plain and is_sharp(evidence.grey, rows, columns) else body.part(~is_aloft)
 
 

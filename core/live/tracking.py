@@ -17,7 +17,7 @@ from core.vision.findings import Thing
 
 SMALL_PX = 200  # A swimmer or a buoy, which may never be more than faint.
 PLAIN_PX = 4000  # So large a doubt is no whitecap.
-PATIENCE_S = 0.9  # A doubt that has lasted this long holds.
+PATIENCE_S = 0.88  # A doubt that has lasted this long holds.
 LOST_AFTER_S = 1.0
 LONGEST_MEMORY_S = 3.0
 # Something that is never quite doubtful holds if it is there in this share of the frames, for

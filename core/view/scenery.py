@@ -23,6 +23,7 @@ FAR_PX = 12  # What is this near the horizon is too far off to matter.
 SIDE = 0.2  # Of the width. What comes in no farther than this from a side is shore.
 SHORTEST_SPAN = 0.1  # Of the frame's width, for a wire.
 # Within this many pixels of scenery, a thing must show a block that differs from the water.
+FRINGE_ODDS = 1.0
 FRINGE_PX, SOLID_HW, SOLID_CONTRAST = 16, (3, 4), 15
 
 
@@ -145,6 +146,9 @@ def _is_fringe(rows: Array, columns: Array, evidence: Evidence, excused: Array) 
     rows, columns = rows - top, columns - left
     if not excused[area].any() or not with_margin(excused[area], FRINGE_PX)[rows, columns].all():
         return False
+    # No second look has vouched for it, since its candidate is one with the scenery.
+    if evidence.odds[area][rows, columns].max() < FRINGE_ODDS:
+        return True
     picture, is_open = evidence.rgb[area], ~excused[area]
     water = np.median(picture[is_open], axis=0)
     shows = np.zeros(is_open.shape, np.uint8)
