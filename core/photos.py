@@ -8,12 +8,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pi_heif
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from core.classes import Array, Rgb
 from core.errors import InputError
 
 MAX_MEGAPIXELS = 250
+STRIP_ROWS = 128
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "HEIF", "BMP")
 PHOTO_SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".tif", ".tiff", ".heic", ".heif", ".bmp"}
@@ -38,6 +39,8 @@ def open_image(source: Path | bytes, *, name: str) -> Iterator[Image.Image]:
                 raise InputError(
                     f"{name}: {megapixels:.0f} megapixels is over the limit of {MAX_MEGAPIXELS}"
                 )
+            if image.format == "HEIF" and _is_cut_off(source):
+                raise InputError(f"{name}: cut off or damaged")
             yield image
     except InputError:
         raise
@@ -45,9 +48,26 @@ def open_image(source: Path | bytes, *, name: str) -> Iterator[Image.Image]:
         raise NotAPhotoError(
             f"{name}: empty, damaged or not a photo (JPEG, PNG, WebP, TIFF or HEIC)"
         ) from error
+    except MemoryError:
+        raise InputError(f"{name}: too large for this computer's memory") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or f"cut off or damaged ({str(error).strip()})"
         raise InputError(f"{name}: {cause}") from error
+
+
+def _is_cut_off(heif: Path | bytes) -> bool:
+    """The decoder makes up what is missing, so see that the file is as long as its boxes say."""
+    with io.BytesIO(heif) if isinstance(heif, bytes) else heif.open("rb") as file:
+        length, start = file.seek(0, io.SEEK_END), 0
+        while start + 8 <= length:
+            file.seek(start)
+            head = file.read(16)
+            size = int.from_bytes(head[:4])
+            size = int.from_bytes(head[8:]) if size == 1 else size
+            if size < 8:  # It runs to the end, or is padding.
+                return False
+            start += size
+        return start > length
 
 
 def read_photo(source: Path | bytes, *, name: str | None = None, side_px: int | None = None) -> Rgb:
@@ -61,20 +81,35 @@ def read_photo(source: Path | bytes, *, name: str | None = None, side_px: int | 
         if side_px:
             factor = max(1, max(image.size) // side_px)
             image.draft(None, (max(1, image.width // factor), max(1, image.height // factor)))
-        ImageOps.exif_transpose(image, in_place=True)
-        if image.mode.startswith("I"):
-            # Pillow clips 16-bit grey to white instead of scaling it.
-            image = Image.fromarray((np.asarray(image) >> 8).clip(0, 255).astype(np.uint8))
-        if image.has_transparency_data:
-            # A see-through pixel shows nothing, whatever colour is stored under it.
-            layer = image.convert("RGBA")
-            image = Image.new("RGB", layer.size)
-            image.paste(layer, mask=layer)
-        elif image.mode != "RGB":
-            image = image.convert("RGB")
         if side_px and max(image.size) >= 2 * side_px:
-            image = image.reduce(max(image.size) // side_px)
-        return np.asarray(image)
+            small = _reduced(image, max(image.size) // side_px)
+            small.getexif()[ExifTags.Base.Orientation] = image.getexif().get(
+                ExifTags.Base.Orientation, 1
+            )
+            image = small
+        ImageOps.exif_transpose(image, in_place=True)
+        return np.asarray(_as_rgb(image))
+
+
+def _reduced(image: Image.Image, factor: int) -> Image.Image:
+    """Strip by strip: a second copy of a very large photo would not fit in a Pi's memory."""
+    small = Image.new("RGB", (-(-image.width // factor), -(-image.height // factor)))
+    for top in range(0, image.height, STRIP_ROWS * factor):
+        strip = image.crop((0, top, image.width, min(top + STRIP_ROWS * factor, image.height)))
+        small.paste(_as_rgb(strip).reduce(factor), (0, top // factor))
+    return small
+
+
+def _as_rgb(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I"):
+        # Pillow clips 16-bit grey to white instead of scaling it.
+        image = Image.fromarray((np.asarray(image) >> 8).clip(0, 255).astype(np.uint8))
+    if not image.has_transparency_data:
+        return image if image.mode == "RGB" else image.convert("RGB")
+    # A see-through pixel shows nothing, whatever colour is stored under it.
+    layer, backed = image.convert("RGBA"), Image.new("RGB", image.size)
+    backed.paste(layer, mask=layer)
+    return backed
 
 
 def is_clutter(path: Path) -> bool:

@@ -25,7 +25,7 @@ def unpack(archive: Path, folder: Path, *, name: str) -> Iterator[InputError]:
                 parts = [p for p in PureWindowsPath(member.filename).parts if p.strip("./\\")]
                 if not parts or any(is_clutter(Path(part)) for part in parts):
                     continue
-                target = free_name(folder.joinpath(*(safe_name(part) for part in parts)))
+                target = _target_for(parts, folder)
                 try:
                     target.parent.mkdir(parents=True, exist_ok=True)
                     with file.open(member) as packed, target.open("wb") as unpacked:
@@ -35,6 +35,15 @@ def unpack(archive: Path, folder: Path, *, name: str) -> Iterator[InputError]:
                     yield InputError(f"{name}/{member.filename}: cannot be unpacked ({error})")
     except zipfile.BadZipFile as error:
         raise InputError(f"{name}: cut off, damaged or not a zip file") from error
+
+
+def _target_for(parts: list[str], folder: Path) -> Path:
+    """A zip can give one name to both a file and a folder."""
+    for part in parts[:-1]:
+        folder /= safe_name(part)
+        while folder.is_file():
+            folder = folder.with_name(f"{folder.name}_")
+    return free_name(folder / safe_name(parts[-1]))
 
 
 def _require_within_limits(members: list[zipfile.ZipInfo], archive: Path, name: str) -> None:

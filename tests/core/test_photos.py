@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from core import InputError
-from core.photos import encode_png, read_photo
+from core.photos import encode_png, read_photo, resize
 
 
 def saved(image, kind, **options):
@@ -70,3 +70,10 @@ def test_too_many_pixels_are_refused_from_the_header():
     png[29:33] = struct.pack(">I", zlib.crc32(png[12:29]))
     with pytest.raises(InputError, match="260 megapixels is over the limit of 250"):
         read_photo(bytes(png))
+
+
+def test_a_large_photo_is_shrunk_and_still_comes_upright(boat):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    content = saved(Image.fromarray(np.rot90(boat)).convert("RGBA"), "PNG", exif=exif)
+    assert difference(read_photo(content, side_px=480), resize(boat, (480, 270))) < 1

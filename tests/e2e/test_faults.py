@@ -141,3 +141,9 @@ def test_input_past_a_limit_is_refused_within_a_gigabyte(cli, home, tmp_path):
     assert "at most 50 MB" in capped("evaluate", huge(tmp_path / "a.csv"))
     huge(home.settings)
     assert "limit of 1 MB" in capped("check", "wide.png")
+
+
+def test_a_photo_near_the_limit_is_checked_within_two_gigabytes(cli, tmp_path):
+    Image.new("RGBA", (20_000, 12_000), (0, 0, 0, 255)).save(tmp_path / "a.png", compress_level=1)
+    done = cli("check", "a.png", preexec_fn=lambda: setrlimit(RLIMIT_DATA, (2 * 10**9,) * 2))
+    assert (done.returncode, "too dark" in done.stdout) == (3, True)

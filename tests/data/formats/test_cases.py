@@ -25,3 +25,10 @@ def test_a_wrong_case_names_its_line(tmp_path):
     (tmp_path / "c.csv").write_text("image,left,top,right,bottom,truth\na.jpg,0,0,1,1,maybe")
     with pytest.raises(InputError, match="line 2: truth"):
         read_cases(tmp_path / "c.csv")
+
+
+def test_a_stray_quote_in_a_long_file_is_an_error_with_a_line(tmp_path):
+    rows = ['"a.jpg,0,0,1,1,clear', *["a.jpg,0,0,1,1,clear"] * 20_000]
+    (tmp_path / "c.csv").write_text("\n".join(["image,left,top,right,bottom,truth", *rows]))
+    with pytest.raises(InputError, match="line"):
+        read_cases(tmp_path / "c.csv")
