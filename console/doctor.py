@@ -54,7 +54,7 @@ def check_camera(home: Home) -> str:
     settings = _settings(home)
     if kind_of(settings.source) is SourceKind.SIMULATOR:
         raise InputError("none is chosen, so the console shows the simulator")
-    frame = first_frame(settings.source)
+    frame = first_frame(settings.source, settings.certificate)
     found = f"{shown(settings.source)}, {frame.size_wh[0]}x{frame.size_wh[1]}"
     if not frame.live:
         raise InputError(f"{found}, is not a live camera, so it never clears a launch")

@@ -8,3 +8,7 @@ def now_s() -> float:
     if sys.platform == "linux":
         return time.clock_gettime(time.CLOCK_BOOTTIME)  # It also counts time spent suspended.
     return time.monotonic()
+
+
+def wait_until(moment_s: float) -> None:
+    time.sleep(max(0.0, moment_s - now_s()))

@@ -65,7 +65,7 @@ def survey(
         settings = surveys.surveyed(site, checker, settings, frames, given.corridor_fields())
     else:
         with progress_bars() as report:
-            frames = _from_the_camera(settings.source, partial(report, "Watching"))
+            frames = _from_the_camera(settings, partial(report, "Watching"))
             settings = surveys.surveyed(site, checker, settings, frames, given.corridor_fields())
     store.save(settings, revision=revision)
 
@@ -95,10 +95,14 @@ def _accepting(settings: "Settings", numbers: list[int]) -> "Settings":
     return replace(settings, survey=survey)
 
 
-def _from_the_camera(source: str, report: Callable[[float], None]) -> Iterator[tuple[str, "Rgb"]]:
+def _from_the_camera(
+    settings: "Settings", report: Callable[[float], None]
+) -> Iterator[tuple[str, "Rgb"]]:
     from console.setup.surveys import frames_from
     from core.camera.capture import Capture
     from data.simulator.camera import open_any_camera
 
-    with closing(Capture(source, open_any_camera)) as capture:
+    with closing(
+        Capture(settings.source, open_any_camera, certificate=settings.certificate)
+    ) as capture:
         yield from frames_from(capture.frame_after, report)

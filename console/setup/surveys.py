@@ -36,7 +36,7 @@ def frames_in(paths: Sequence[Path]) -> NamedFrames:
         yield photo.name, read_photo(photo, side_px=finest_look_px(None))
     videos = [each for each in footage if not each.photos]
     for video in videos:
-        length = min(video.count() or 10 * FRAMES, LONGEST_VIDEO_FRAMES)
+        length = min(video.count(), LONGEST_VIDEO_FRAMES)
         step = max(1, length // max(2, FRAMES // len(videos)))
         for time_s, rgb in itertools.islice(video.frames(side_px=0), 0, length, step):
             yield f"{video.path.name} at {time_s:.1f} s", rgb

@@ -44,7 +44,7 @@ class Footage:
             return cls(path, [])
 
     def count(self) -> int:
-        """Of a video, what it says of itself: 0 if it does not."""
+        """A video that is cut off is an error."""
         return len(self.photos) or count_frames(self.path)
 
     def frames(self, *, side_px: int, fps: float = FOLDER_FPS) -> Iterator[tuple[float, Rgb]]:

@@ -3,6 +3,7 @@
 import re
 from enum import StrEnum, auto
 from pathlib import Path
+from urllib.parse import quote, unquote
 
 from core.errors import InputError
 
@@ -47,17 +48,41 @@ def kind_of(source: str) -> SourceKind:
 
 
 def normalised(source: str) -> str:
-    """Checked, and with a path that still holds from another working folder."""
+    """Checked, with a path that holds from any folder, or an address as libraries want it."""
     source = source.strip()
-    is_path = kind_of(source) in (SourceKind.FOLDER, SourceKind.VIDEO)
-    return str(Path(source).absolute()) if is_path else source
+    match kind_of(source):
+        case SourceKind.FOLDER | SourceKind.VIDEO:
+            return str(Path(source).absolute())
+        case SourceKind.RTSP | SourceKind.MJPEG:
+            scheme, login, rest = _parts(source)
+            name, _, password = login.partition(":")
+            return with_login(f"{scheme.lower()}://{rest}", unquote(name), unquote(password))
+    return source
+
+
+def with_login(address: str, name: str, password: str) -> str:
+    if not name:
+        return address
+    scheme, _, rest = _parts(address)
+    return f"{scheme}://{quote(name, safe='')}:{quote(password, safe='')}@{rest}"
+
+
+def _parts(address: str) -> tuple[str, str, str]:
+    """Scheme, login and the rest. People type # and @ in passwords as they are."""
+    scheme, _, rest = address.partition("://")
+    # A host, perhaps with a port, and then a path: any @ comes later, and is part of that.
+    if re.match(r"([\w.-]+|\[[\da-fA-F:]+\])(:\d+)?(/|$)", rest):
+        return scheme, "", rest
+    found = re.fullmatch(r"(.*)@((?:[\w.-]+|\[[\da-fA-F:]+\])(?::\d+)?(?:[/?].*)?)", rest)
+    return (scheme, found[1], found[2]) if found else (scheme, "", rest)
 
 
 def shown(source: str) -> str:
     """Of an address, only scheme and host: cameras also take passwords in the path and query."""
     scheme, is_url, rest = source.partition("://")
     if not is_url:
-        return source if "@" not in source or Path(source).exists() else "…"
+        is_plain = re.fullmatch(r"[\w .-]*(:\d+)?", source) or Path(source).exists()
+        return source if is_plain else "…"
     if "@" in re.split(r"[?=]", rest, maxsplit=1)[0] or "@" not in rest:
         return f"{scheme}://{re.split(r'[/?#&;]', rest.rpartition('@')[2])[0]}"
     return f"{scheme}://…"  # An @ in the query: there is no telling which part is the host.

@@ -1,42 +1,34 @@
 """Each kind of camera as a stream of frames. These may block for ever: see `capture`."""
 
 import itertools
-import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import cv2
 
 from core.camera.footage import FOLDER_FPS, photos_in
-from core.camera.sources import SourceKind, kind_of
-from core.camera.video import open_capture, read_video
-from core.classes import Rgb
-from core.clock import now_s
+from core.camera.rtsp import read_rtsp
+from core.camera.shot import Shot
+from core.camera.sources import SourceKind, kind_of, normalised
+from core.camera.video import read_video
+from core.camera.web import read_web
+from core.clock import now_s, wait_until
 from core.errors import InputError
 from core.photos import read_photo
 
-TIMEOUTS = (cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 8000, cv2.CAP_PROP_READ_TIMEOUT_MSEC, 8000)
-_RTSP = "rtsp_transport;tcp|fflags;nobuffer|flags;low_delay|analyzeduration;500000"
-_MJPEG = "input_format;mpjpeg|format_whitelist;mpjpeg|analyzeduration;1|probesize;32"
-CLOCK_DRIFT = 0.001  # A camera's clock may run this much slower than ours without being late.
+WIDTH_PX = 1920
 
 
-@dataclass(frozen=True)
-class Shot:
-    picture: Rgb | bytes  # Bytes are a JPEG, decoded only if it is still the newest when wanted.
-    live: bool = False
-    lag_s: float = 0.0
-
-
-def open_camera(source: str) -> Iterator[Shot]:
+def open_camera(source: str, certificate: str | None = None) -> Iterator[Shot]:
+    source = normalised(source)
     match kind_of(source):
         case SourceKind.USB:
             return _usb(source)
         case SourceKind.RTSP:
-            return _rtsp(source)
+            return read_rtsp(source, certificate)
         case SourceKind.MJPEG:
-            return _mjpeg(source)
+            return read_web(source, certificate)
         case SourceKind.PICAMERA:
             return _picamera(int(source.partition(":")[2] or 0))
         case SourceKind.FOLDER:
@@ -47,51 +39,16 @@ def open_camera(source: str) -> Iterator[Shot]:
             raise InputError("the simulator is started by the console")
 
 
-class LagMeter:
-    """How much later than at its best a stream's frames arrive, going by their timestamps."""
-
-    def __init__(self) -> None:
-        self._best_s = float("inf")
-        self._previous_s = 0.0
-
-    def lag_s(self, stamp_s: float, arrived_s: float) -> float:
-        offset_s = arrived_s - stamp_s
-        self._best_s = min(offset_s, self._best_s + (arrived_s - self._previous_s) * CLOCK_DRIFT)
-        self._previous_s = arrived_s
-        return offset_s - self._best_s
-
-
-def _frames(capture: cv2.VideoCapture) -> Iterator[Rgb]:
-    if not capture.isOpened():
-        raise InputError("cannot be opened; check the address, the password and the cable")
-    while (frame := capture.read())[0]:
-        yield frame[1]
-
-
 def _usb(source: str) -> Iterator[Shot]:
+    """It keeps its usual buffers: with one, the rate halves, and this loop drains them anyway."""
     capture = cv2.VideoCapture(int(source) if source.isdecimal() else source)
+    if not capture.isOpened():
+        raise InputError("is not plugged in, is in use, or needs a user in the group `video`")
     capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-    capture.set(cv2.CAP_PROP_FRAME_WIDTH, 1920)
-    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 1080)
-    capture.set(cv2.CAP_PROP_BUFFERSIZE, 1)
-    for bgr in _frames(capture):
-        yield Shot(cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB), live=True)
-
-
-def _rtsp(source: str) -> Iterator[Shot]:
-    # Each further decoding thread would hold back one frame.
-    capture = open_capture(source, _RTSP, (*TIMEOUTS, cv2.CAP_PROP_N_THREADS, 1))
-    is_recording = capture.get(cv2.CAP_PROP_FRAME_COUNT) > 1
-    meter = LagMeter()
-    for bgr in _frames(capture):
-        lag_s = meter.lag_s(capture.get(cv2.CAP_PROP_POS_MSEC) / 1000, now_s())
-        yield Shot(cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB, bgr), not is_recording, lag_s)
-
-
-def _mjpeg(source: str) -> Iterator[Shot]:
-    # Undecoded, the stream is drained at any rate, so no backlog of old frames can build up.
-    for packet in _frames(open_capture(source, _MJPEG, (*TIMEOUTS, cv2.CAP_PROP_FORMAT, -1))):
-        yield Shot(packet.tobytes(), live=True)
+    capture.set(cv2.CAP_PROP_FRAME_WIDTH, WIDTH_PX)
+    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, WIDTH_PX * 9 // 16)
+    while (frame := capture.read())[0]:
+        yield Shot(partial(cv2.cvtColor, frame[1], cv2.COLOR_BGR2RGB), live=True)
 
 
 def _picamera(number: int) -> Iterator[Shot]:
@@ -103,16 +60,19 @@ def _picamera(number: int) -> Iterator[Shot]:
             "environment with --system-site-packages"
         ) from None
     camera = Picamera2(number)
+    # Left to itself it may pick a mode that reads only the middle of the sensor. Of those that
+    # read it all, take the smallest that has enough detail.
+    widest = max(mode["crop_limits"][2] for mode in camera.sensor_modes)
+    whole = [mode for mode in camera.sensor_modes if mode["crop_limits"][2] == widest]
+    mode = min(whole, key=lambda mode: (mode["size"][0] < 0.8 * WIDTH_PX, mode["size"][0]))
+    width = min(WIDTH_PX, mode["size"][0])
     # libcamera names formats from the last byte: BGR888 is red first.
-    stream = {"size": (1920, 1080), "format": "BGR888"}
-    camera.configure(camera.create_video_configuration(main=stream, queue=False))
+    stream = {"size": (width, width * 9 // 32 * 2), "format": "BGR888"}
+    sensor = {"output_size": mode["size"], "bit_depth": mode["bit_depth"]}
+    camera.configure(camera.create_video_configuration(main=stream, sensor=sensor, queue=False))
     camera.start()
     while True:
         yield Shot(camera.capture_array(), live=True)
-
-
-def wait_until(moment_s: float) -> None:
-    time.sleep(max(0.0, moment_s - now_s()))
 
 
 def _video(path: Path) -> Iterator[Shot]:
@@ -126,5 +86,5 @@ def _video(path: Path) -> Iterator[Shot]:
 def _folder(folder: Path) -> Iterator[Shot]:
     for path in itertools.cycle(photos_in(folder)):
         due_s = now_s() + 1 / FOLDER_FPS
-        yield Shot(read_photo(path, side_px=1920))
+        yield Shot(read_photo(path, side_px=WIDTH_PX))
         wait_until(due_s)

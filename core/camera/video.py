@@ -1,52 +1,87 @@
 """Frames of a video file."""
 
-import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-import cv2
+import av
+import numpy as np
+from av.container import InputContainer
 
 from core.classes import Rgb
 from core.errors import InputError
 from core.photos import PHOTO_SUFFIXES
 
 # Plain containers only: a playlist would make FFmpeg open other files and addresses.
-_CONTAINERS = "format_whitelist;mov,avi,matroska,mpeg,mpegts,asf"
-MAX_MISSING_S = 0.5
+_CONTAINERS = {"format_whitelist": "mov,avi,matroska,mpeg,mpegts,asf,flv,h264,hevc"}
+MAX_MISSING_S = 0.25
+USUAL_FPS = 25
 
 
-def open_capture(address: str, options: str, parameters: tuple[int, ...] = ()) -> cv2.VideoCapture:
-    # FFmpeg's own messages would repeat ours, and can hold a camera's password.
-    os.environ["OPENCV_FFMPEG_LOGLEVEL"] = "-8"
-    os.environ["OPENCV_FFMPEG_CAPTURE_OPTIONS"] = options
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-    return cv2.VideoCapture(address, cv2.CAP_FFMPEG, parameters)
+def upright(frame: av.VideoFrame) -> Rgb:
+    """A phone stores its frames as the sensor lay, and says how to turn them."""
+    rgb = frame.to_ndarray(format="rgb24")
+    return np.ascontiguousarray(np.rot90(rgb, round(frame.rotation / 90)))
 
 
-def count_frames(path: Path) -> int:
-    capture = open_capture(str(path.absolute()), _CONTAINERS)
-    count = capture.get(cv2.CAP_PROP_FRAME_COUNT)
-    capture.release()
-    return max(0, int(count))
+@contextmanager
+def _opened(path: Path, name: str) -> Iterator[InputContainer]:
+    not_video = InputError(f"{name}: empty, damaged, or neither a photo nor a video")
+    try:
+        container = av.open(f"file:{path.absolute()}", options=_CONTAINERS)
+    except av.FFmpegError as error:
+        raise not_video from error
+    with container:
+        if not container.streams.video:
+            raise not_video
+        try:
+            yield container
+        except av.FFmpegError as error:
+            raise InputError(f"{name}: cut off or damaged") from error
+
+
+def count_frames(path: Path, *, name: str | None = None) -> int:
+    """Without decoding them. A file that ends before it says it does is an error."""
+    name = name or str(path)
+    with _opened(path, name) as container:
+        video = container.streams.video[0]
+        stored, shown, end_s, is_cut = 0, 0, 0.0, False
+        for packet in (packet for packet in container.demux() if packet.size):
+            is_cut = packet.is_corrupt  # A recording may have lost a packet, but not its last.
+            if packet.pts is not None:
+                end_s = max(end_s, float((packet.pts + (packet.duration or 0)) * packet.time_base))
+            if packet.stream_index == video.index:
+                stored, shown = stored + 1, shown + (not packet.is_discard)
+        # Sound may run on after the pictures, so it counts towards the length too.
+        length_s = (container.duration or 0) / av.time_base
+        is_short = end_s < length_s - MAX_MISSING_S or (
+            stored < video.frames and end_s < video.frames / _fps(video) - MAX_MISSING_S
+        )
+    is_a_tile = path.suffix.lower() in PHOTO_SUFFIXES and shown < 2  # Of a damaged HEIC.
+    if is_cut or is_short or is_a_tile or not shown:
+        raise InputError(f"{name}: cut off or damaged after {end_s:.1f} s")
+    return shown
+
+
+def _fps(stream: av.VideoStream) -> float:
+    return float(stream.average_rate or USUAL_FPS)
 
 
 def read_video(path: Path, *, name: str | None = None) -> Iterator[tuple[float, Rgb]]:
-    """Each frame with its time. A file that ends before it says it does is an error."""
+    """Each frame with its time. A cut-off file is an error before any of it is read."""
     name = name or str(path)
-    capture = open_capture(str(path.absolute()), _CONTAINERS)
-    try:
-        rate = capture.get(cv2.CAP_PROP_FPS) or 25
-        length_s = capture.get(cv2.CAP_PROP_FRAME_COUNT) / rate
-        if path.suffix.lower() in PHOTO_SUFFIXES and capture.get(cv2.CAP_PROP_FRAME_COUNT) < 2:
-            capture.release()  # A damaged HEIC opens as a video of one tile.
-        count, time_s = 0, 0.0
-        while (frame := capture.read())[0]:
-            time_s = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 or count / rate
-            count += 1
-            yield time_s, cv2.cvtColor(frame[1], cv2.COLOR_BGR2RGB)
-        if not count:
+    count_frames(path, name=name)
+    with _opened(path, name) as container:
+        stream, first_s, time_s = container.streams.video[0], None, -1.0
+        for frame in container.decode(stream):
+            if frame.is_corrupt:
+                raise InputError(f"{name}: cut off or damaged after {max(0, time_s):.1f} s")
+            if first_s is None:
+                first_s, time_s = frame.time or 0.0, 0.0
+            else:
+                # Bare H.264 has no times, and joined recordings have times that jump back.
+                own_s = -1.0 if frame.time is None else frame.time - first_s
+                time_s = own_s if own_s > time_s else time_s + 1 / _fps(stream)
+            yield time_s, upright(frame)
+        if first_s is None:
             raise InputError(f"{name}: empty, damaged, or neither a photo nor a video")
-        if max(time_s, count / rate) < length_s - MAX_MISSING_S:
-            raise InputError(f"{name}: cut off or damaged after {time_s:.1f} of {length_s:.1f} s")
-    finally:
-        capture.release()

@@ -53,6 +53,8 @@ class Settings(Rules):
     }
 
     source: str = field(default=SIMULATOR, repr=False)  # It may hold a password.
+    certificate: str | None = field(default=None, repr=False)  # The camera's own, in PEM.
+    delay_s: float = 0.0  # How late its pictures are at best.
     clear_spell_s: float = 2.0
     second_opinion: bool = False
     journal_cap_mb: int = 500
@@ -62,6 +64,7 @@ class Settings(Rules):
     def __post_init__(self) -> None:
         super().__post_init__()
         require_between("clear_spell_s", self.clear_spell_s, 0, 60)
+        require_between("delay_s", self.delay_s, 0, 60)
         require_between("journal_cap_mb", self.journal_cap_mb, 1, 100_000)
 
     def public(self) -> dict[str, Any]:
@@ -72,6 +75,7 @@ class Settings(Rules):
             "threshold",
             "ignore",
             "clear_spell_s",
+            "delay_s",
             "second_opinion",
             "survey",
         )

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 
+from core.camera.shot import Shot
 from core.camera.sources import SourceKind, kind_of
-from core.camera.streams import Shot, open_camera, wait_until
-from core.clock import now_s
+from core.camera.streams import open_camera
+from core.clock import now_s, wait_until
 from data.simulator.render import Renderer
 from data.simulator.scene import welcome_scene
 
 FPS = 12
 
 
-def open_any_camera(source: str) -> Iterator[Shot]:
+def open_any_camera(source: str, certificate: str | None = None) -> Iterator[Shot]:
     if kind_of(source) is not SourceKind.SIMULATOR:
-        yield from open_camera(source)
+        yield from open_camera(source, certificate)
         return
     renderer = Renderer(welcome_scene(int(source.partition(":")[2] or 0)), width_px=960)
     started_s = now_s()
