@@ -43,6 +43,7 @@ class Reason(StrEnum):
     CAMERA_HUNG = auto()
     FROZEN = auto()
     LAGGING = auto()
+    TOO_SLOW = auto()
     SIZE_CHANGED = auto()
     WORKER_CRASHED = auto()
     SETTINGS_CHANGED = auto()
@@ -169,6 +170,9 @@ MEANINGS = {
     Reason.LAGGING: Meaning(
         "The picture is arriving late. Check the way yourself, then the network.",
         needs_reconnecting=True,
+    ),
+    Reason.TOO_SLOW: Meaning(
+        "The camera sends too few pictures. Check the way yourself, then raise its frame rate."
     ),
     Reason.SIZE_CHANGED: Meaning(
         "The picture changed size. Wait a moment, and check the window.", voids_the_frame=True

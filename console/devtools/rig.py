@@ -1,7 +1,6 @@
 """A console, a camera, a broker and a browser, all on loopback, for benchmarks and tests."""
 
 import contextlib
-import itertools
 import json
 import os
 import shutil
@@ -19,6 +18,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
+from core.classes import Rgb
 from core.errors import InputError
 from core.photos import encode_jpeg
 from data.simulator.render import Renderer
@@ -133,18 +133,38 @@ def start_broker(folder: Path, *settings: str) -> Server:
     return Server([find_program("mosquitto"), "-c", config], port, folder / "mosquitto.log")
 
 
-def sea_frames(width_px: int, *, boat: bool, count: int = 15) -> list[bytes]:
+class Frames(Sequence[bytes]):
+    """JPEGs of a scene that moves, each drawn when it is first wanted. A short loop is `frozen`."""
+
+    def __init__(self, draw: Callable[[float], Rgb], *, count: int = 450) -> None:
+        self._draw, self._count, self._drawing = draw, count, threading.Lock()
+        self._drawn: dict[int, bytes] = {}
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, number: Any) -> Any:
+        if isinstance(number, slice):
+            return [self[each] for each in range(self._count)[number]]
+        number = range(self._count)[number]
+        with self._drawing:
+            if number not in self._drawn:
+                self._drawn[number] = encode_jpeg(self._draw(number / 15))
+        return self._drawn[number]
+
+
+def sea_frames(width_px: int, *, boat: bool) -> Frames:
     vessels = [Vessel(MAKERS["motorboat"](np.random.default_rng(0)), 0, 40)] if boat else []
     renderer = Renderer(Scene(0, vessels=vessels, far_land=False), width_px=width_px)
-    return [encode_jpeg(renderer.render(n / 15).rgb) for n in range(count)]
+    return Frames(lambda time_s: renderer.render(time_s).rgb)
 
 
 class MjpegCamera:
     """Plays `frames` in a loop. Set `mode` to "freeze", "hang" or "drop" to make it fail."""
 
-    def __init__(self, frames: list[bytes], *, fps: float = 15) -> None:
+    def __init__(self, frames: Sequence[bytes], *, fps: float = 15) -> None:
         self.frames, self.mode = frames, "play"
-        camera = self
+        camera, started_s = self, time.monotonic()
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self) -> None:
@@ -153,10 +173,9 @@ class MjpegCamera:
                 self.end_headers()
                 due_s = time.monotonic()
                 with contextlib.suppress(OSError):
-                    for tick in itertools.takewhile(
-                        lambda _: camera.mode != "drop", itertools.count()
-                    ):
-                        frames = camera.frames
+                    while camera.mode != "drop":
+                        # By the clock, so that a new connection does not start the scene anew.
+                        frames, tick = camera.frames, int((due_s - started_s) * fps)
                         jpeg = frames[0 if camera.mode == "freeze" else tick % len(frames)]
                         head = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n"
                         if camera.mode != "hang":

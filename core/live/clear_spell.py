@@ -12,30 +12,35 @@ class Monitor:
 
     def __init__(self, clear_spell_s: float) -> None:
         self.clear_spell_s = clear_spell_s
-        self.arrived_s: float | None = None
+        self.taken_s: float | None = None
         self._reasons: tuple[Reason, ...] = (Reason.STARTING,)
         self._is_interrupted = True
+        self._has_seen_motion = False
         self._clear_since_s: float | None = None
 
-    def observe(self, arrived_s: float, reasons: Sequence[Reason] = ()) -> None:
-        gap_s = float("inf") if self.arrived_s is None else arrived_s - self.arrived_s
-        self.arrived_s, self._reasons = arrived_s, tuple(reasons)
+    def observe(
+        self, taken_s: float, reasons: Sequence[Reason] = (), *, has_seen_motion: bool = True
+    ) -> None:
+        """`taken_s` is when the frame arrived, less the delay that is known."""
+        self._has_seen_motion = has_seen_motion
+        gap_s = float("inf") if self.taken_s is None else taken_s - self.taken_s
+        self.taken_s, self._reasons = taken_s, tuple(reasons)
         self._is_interrupted = False
         if reasons:
             self._clear_since_s = None
         elif self._clear_since_s is None or gap_s > LIFETIME_S:
-            self._clear_since_s = arrived_s
+            self._clear_since_s = taken_s
 
     def interrupt(self, reason: Reason) -> None:
         """Something other than a frame has gone wrong, or changed."""
         self._reasons, self._is_interrupted, self._clear_since_s = (reason,), True, None
 
     def reasons(self, now_s: float) -> tuple[Reason, ...]:
-        if self._is_interrupted or self.arrived_s is None:
+        if self._is_interrupted or self.taken_s is None:
             return self._reasons
-        if not 0 <= now_s - self.arrived_s <= LIFETIME_S:
+        if not 0 <= now_s - self.taken_s <= LIFETIME_S:
             return (Reason.STALE,)
         if self._clear_since_s is None:
             return self._reasons
-        is_confirmed = self.arrived_s - self._clear_since_s >= self.clear_spell_s
-        return () if is_confirmed else (Reason.CLEARING,)
+        is_confirmed = max(0, self.taken_s - self._clear_since_s) >= self.clear_spell_s
+        return () if is_confirmed and self._has_seen_motion else (Reason.CLEARING,)

@@ -4,18 +4,20 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from typing import Any
 
 from core.camera.capture import OPEN_LIMIT_S, CameraError, Capture, Frame, Opener
 from core.camera.streams import open_camera
 from core.checker import LaunchChecker
-from core.clock import now_s
+from core.clock import now_s, wait_until
 from core.corridor.looks import finest_look_px
 from core.errors import InputError
 from core.live.clear_spell import LIFETIME_S, Monitor
 from core.live.current_verdict import Reading, Sighting
+from core.live.freeze import FreezeWatch
+from core.live.lateness import MAX_LAG_S, SLOW_GAP_S, Lateness
 from core.live.over_time import SecondOpinion, Watch
 from core.live.view_guard import ViewGuard
 from core.reasons import Reason
@@ -25,7 +27,7 @@ from core.site.survey_file import recorded_view, save_recorded_view
 from core.view.survey import Survey
 
 MAX_FPS = 15.5
-MAX_LAG_S = 0.5
+HUNG_AFTER_S = 3.0
 RECONNECT_AFTER_S = 10.0  # Of a stream that stays late or frozen.
 RETRY_S = (0.25, 0.5, 1.0, 2.0, 4.0)
 POLL_S = 0.2
@@ -58,6 +60,8 @@ class Engine:
         self._monitor = Monitor(0)
         self._sighting: Sighting | None = None
         self._detail: str | None = None
+        self._source: str | None = None
+        self._newest: Frame | None = None
         self._take_settings()
         if self.settings_error:
             self._use(self.store.last_good(), None)  # So that Set up has a picture to show.
@@ -78,8 +82,8 @@ class Engine:
     def read(self) -> Reading:
         """Expiry happens here, so it does not depend on any thread being alive."""
         with self._lock:
-            moment_s, arrived_s = now_s(), self._monitor.arrived_s
-            age_s = None if arrived_s is None else moment_s - arrived_s
+            moment_s, taken_s = now_s(), self._monitor.taken_s
+            age_s = None if taken_s is None else moment_s - taken_s
             invalid = self.settings_error
             return Reading(
                 reasons=(Reason.SETTINGS_INVALID,) if invalid else self._monitor.reasons(moment_s),
@@ -91,12 +95,13 @@ class Engine:
             )
 
     def frame_after(self, moment_s: float) -> Frame:
-        """Waits for a checked one that arrived then or later."""
+        """Waits for one that arrived then or later, however late it was."""
         deadline_s = max(moment_s, now_s()) + OPEN_LIMIT_S
         while now_s() < deadline_s:
-            if (sighting := self.read().sighting) and sighting.frame.arrived_s >= moment_s:
-                return sighting.frame
-            time.sleep(0.03)
+            frame = self._newest
+            if frame and frame.arrived_s >= max(moment_s, now_s() - HUNG_AFTER_S):
+                return frame
+            time.sleep(0.01)
         raise InputError("The camera sends no pictures.")
 
     def draft(self) -> tuple[Settings, str]:
@@ -120,8 +125,9 @@ class Engine:
         changed = (n for n, value in self._overrides.items() if value != getattr(self._saved, n))
         return list(changed) if is_saved else []
 
-    def _wanted_capture(self) -> tuple[str, int]:
-        return self.settings.source, finest_look_px(self.settings.corridor)
+    def _wanted_capture(self) -> tuple[str, str | None, int]:
+        settings = self.settings
+        return settings.source, settings.certificate, finest_look_px(settings.corridor)
 
     def _take_settings(self) -> None:
         """From the file. If that fails, the old ones stay, and every verdict is a hold."""
@@ -144,8 +150,19 @@ class Engine:
     def _use(self, saved: Settings, survey: Survey | None) -> None:
         self._saved, self.settings = saved, replace(saved, **self._overrides)
         self._monitor.clear_spell_s = self.settings.clear_spell_s
-        self._watch = Watch(self._second_opinion if self.settings.second_opinion else None)
+        if self.settings.source != self._source:
+            self._source, self._freeze, self._lateness = (
+                self.settings.source,
+                FreezeWatch(),
+                Lateness(),
+            )
+        second_opinion = self._second_opinion if self.settings.second_opinion else None
+        self._watch = Watch(second_opinion, self._freeze)
         self._guard = ViewGuard(survey)
+
+    def forget_lateness(self) -> None:
+        """A person has measured the delay that there is now, so lateness counts from here."""
+        self._lateness.forget()
 
     def _reload_settings(self) -> None:
         with self._lock:
@@ -187,7 +204,7 @@ class Engine:
                 self._run_camera()
                 continue
             except CameraError as error:
-                self._interrupt(error.reason, f"The camera: {error}.")
+                self._interrupt(error.reason, f"The camera {error}.")
             except Exception:
                 log.exception("the check failed")
                 self._interrupt(Reason.WORKER_CRASHED)
@@ -195,33 +212,46 @@ class Engine:
             self._stopping.wait(RETRY_S[min(failures, len(RETRY_S) - 1)])
 
     def _run_camera(self) -> None:
-        source, side_px = wanted = self._wanted_capture()
-        capture = Capture(source, self.opener, side_px=side_px)
+        source, certificate, side_px = wanted = self._wanted_capture()
+        lateness, self._newest = self._lateness, None
+        lateness.reconnect()
+        capture = Capture(source, self.opener, certificate=certificate, side_px=side_px)
         healthy_s = due_s = now_s()
-        try:
+        with closing(capture):
             while not self._stopping.is_set() and self._wanted_capture() == wanted:
-                time.sleep(max(0.0, due_s - now_s()))
-                try:
-                    frame = capture.next_frame(POLL_S)
-                except InputError as error:
-                    self._interrupt(Reason.SMEARED, str(error))
-                    continue
-                if frame is None:
+                wait_until(due_s)
+                if (frame := self._next_frame(capture)) is None:
                     continue
                 due_s = max(due_s + 1 / MAX_FPS, now_s())
-                if frame.lag_s > MAX_LAG_S:
-                    self._interrupt(Reason.LAGGING, f"{frame.lag_s:.1f} s behind.")
-                else:
-                    self._check(frame, source)
+                self._take(frame, source, lateness)
                 faults = [r for r in self.read().reasons if r.meaning.needs_reconnecting]
-                if not faults or not frame.live:
+                if not (faults and frame.live and lateness.may_mend_by_reconnecting):
                     healthy_s = frame.arrived_s
                 elif frame.arrived_s - healthy_s > RECONNECT_AFTER_S:
-                    raise CameraError(faults.pop(), "reconnecting")
-        finally:
-            capture.close()
+                    raise CameraError(faults.pop(), "is being connected to again")
 
-    def _check(self, frame: Frame, source: str) -> None:
+    def _next_frame(self, capture: Capture) -> Frame | None:
+        try:
+            frame = capture.next_frame(POLL_S)
+        except InputError as error:
+            self._interrupt(Reason.SMEARED, str(error))
+            return None
+        if frame is None and self._newest and now_s() - self._newest.arrived_s > HUNG_AFTER_S:
+            self._interrupt(Reason.CAMERA_HUNG)
+        self._newest = frame or self._newest
+        return frame
+
+    def _take(self, frame: Frame, source: str, lateness: Lateness) -> None:
+        lag_s = lateness.lag_s(frame.timing)
+        late_s = lag_s + self.settings.delay_s
+        if frame.live and lateness.is_too_slow and lag_s <= MAX_LAG_S:
+            self._interrupt(Reason.TOO_SLOW)
+        elif lag_s > MAX_LAG_S or late_s >= SLOW_GAP_S:
+            self._interrupt(Reason.LAGGING, f"{late_s:.1f} s behind.")
+        else:
+            self._check(frame, source, taken_s=frame.arrived_s - late_s)
+
+    def _check(self, frame: Frame, source: str, *, taken_s: float) -> None:
         with self._lock:
             settings, watch, guard = self.settings, self._watch, self._guard
         started_s = now_s()
@@ -233,7 +263,9 @@ class Engine:
         with self._lock:
             if watch is not self._watch or settings.source != source:
                 return  # It was judged under settings that no longer hold.
-            self._monitor.observe(frame.arrived_s, step.result.reasons)
+            self._monitor.observe(
+                taken_s, step.result.reasons, has_seen_motion=step.has_seen_motion
+            )
             self._sighting, self._detail = Sighting(frame, step.result, step.forecast), None
             self.frames_checked += 1
             self.check_s = now_s() - started_s

@@ -20,14 +20,18 @@ SecondOpinion = Callable[[Inspection], bool]
 class Step:
     result: CheckResult
     forecast: Forecast
+    has_seen_motion: bool = False
 
 
 class Watch:
     """The console, `replay`, `check` on a video and rehearsal all go through here."""
 
-    def __init__(self, second_opinion: SecondOpinion | None = None) -> None:
+    def __init__(
+        self, second_opinion: SecondOpinion | None = None, freeze: FreezeWatch | None = None
+    ) -> None:
+        """What `freeze` knows of a camera holds under other settings too."""
         self._second_opinion = second_opinion
-        self._freeze, self._tracker = FreezeWatch(), Tracker()
+        self._freeze, self._tracker = freeze or FreezeWatch(), Tracker()
         self._size_wh: tuple[int, int] | None = None
         self._resized_s = -math.inf
 
@@ -37,16 +41,17 @@ class Watch:
         """`size_wh` is the camera's own, where the checked frame was shrunk on the way."""
         things = self._tracker.step(seen.things, time_s, seen.geometry)
         ahead = self._look_ahead(seen, time_s)
+        self._freeze.see(seen, time_s)
         tests = {
             Reason.APPROACHING: bool(ahead.arrivals),
-            Reason.FROZEN: self._freeze.is_frozen(seen, time_s) and seen.shows_the_view,
+            Reason.FROZEN: self._freeze.is_frozen and seen.shows_the_view,
             Reason.SIZE_CHANGED: self._has_changed_size(size_wh or seen.size_wh, time_s),
         }
         also = [reason for reason, applies in tests.items() if applies]
         result = judge(seen, things=things, also=also)
         if not result.reasons and self._second_opinion and self._second_opinion(seen):
             result = judge(seen, things=things, also=[Reason.DEPTH_OBJECTS])
-        return _with_forecast(result, ahead)
+        return replace(_with_forecast(result, ahead), has_seen_motion=self._freeze.has_seen_motion)
 
     def step_alone(self, seen: Inspection, time_s: float) -> Step:
         """Each frame is judged as a photo would be, and earlier ones add only what approaches."""

@@ -42,8 +42,9 @@ def replay(
         due_s = (due_s if is_on_time else time_s) + 1 / most_fps
         seen = checker.inspect(rgb, settings, guard.survey)
         guard.offer(seen, time_s)
-        result = watch.step(seen, time_s).result
-        monitor.observe(time_s, result.reasons)
+        step = watch.step(seen, time_s)
+        result = step.result
+        monitor.observe(time_s, result.reasons, has_seen_motion=step.has_seen_motion)
         yield Moment(number, time_s, replace(result, reasons=list(monitor.reasons(time_s))))
 
 

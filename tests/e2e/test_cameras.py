@@ -1,51 +1,22 @@
 """The engine against real streams on loopback."""
 
-import signal
-import subprocess
 import time
 from dataclasses import replace
-from types import SimpleNamespace
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
 
 from console.devtools import rig
+from console.devtools.relay import Relay
+from console.setup.camera_trial import measure_delay_s, try_camera
 from core import Window
 from core.camera.capture import Capture
-from core.camera.streams import Shot
 from core.live.engine import Engine
 from core.photos import encode_jpeg
 from core.site.settings import Settings, SettingsStore
 from tests import shore
-from tests.conftest import harbour, program
-
-
-@pytest.fixture
-def start(home):
-    engines = []
-
-    def make(source, **options):
-        engines.append(Engine(home, overrides={"source": source, "clear_spell_s": 0.3}, **options))
-        engines[-1].start()
-        return engines[-1]
-
-    yield make
-    for engine in engines:
-        engine.stop()
-
-
-def until(engine, *words):
-    seen = set()
-
-    def look():
-        state = engine.read().to_json()
-        seen.update(now := {state["verdict"], *state["reasons"]})
-        return state if now & set(words) else None
-
-    try:
-        return rig.wait_for(look)
-    except TimeoutError:
-        pytest.fail(f"waited for {words}, saw {seen}")
+from tests.e2e.engines import until, verdicts_for
 
 
 @pytest.mark.parametrize(
@@ -72,7 +43,7 @@ def test_a_new_size_is_announced_and_the_window_still_holds(start, camera):
 def test_a_damaged_frame_is_not_safe(start, camera, clips):
     engine = start(camera.url)
     until(engine, "safe")
-    camera.frames = [frame[: len(frame) // 2] for frame in clips["sea"]]
+    camera.frames = [frame[: len(frame) // 2] for frame in clips["sea"][:9]]
     assert until(engine, "smeared")["verdict"] == "unsure"
 
 
@@ -80,9 +51,9 @@ def test_a_slow_reader_gets_the_newest_frame(camera, clips, keep):
     capture = keep(Capture(camera.url))
     rig.wait_for(lambda: capture.next_frame(1))
     time.sleep(1)
-    camera.frames = clips["boat"]
+    camera.frames = clips["boat"][:3]
     time.sleep(2)
-    assert capture.next_frame(30).original.rstrip() in clips["boat"]
+    assert capture.next_frame(30).original in camera.frames
 
 
 def test_a_killed_reader_and_a_crashed_check_recover(start, camera, monkeypatch):
@@ -139,7 +110,7 @@ def test_settings_that_go_missing_hold_and_do_not_start_the_simulator(keep, came
 
 def test_the_guard_is_on_without_a_survey_and_outlasts_apply_and_a_restart(start, camera):
     def frames(**move):
-        return [encode_jpeg(shore.frame(time_s=n / 10, **move)) for n in range(10)]
+        return rig.Frames(lambda time_s: shore.frame(time_s=time_s, **move))
 
     camera.frames = frames()
     engine = start(camera.url)
@@ -153,62 +124,65 @@ def test_the_guard_is_on_without_a_survey_and_outlasts_apply_and_a_restart(start
 
 
 def test_the_live_check_gets_the_cameras_whole_detail(keep, start):
-    engine = start(keep(rig.MjpegCamera(rig.sea_frames(1920, boat=False, count=4))).url)
+    engine = start(keep(rig.MjpegCamera(rig.sea_frames(1920, boat=False))).url)
     assert engine.frame_after(0).rgb.shape == (1080, 1920, 3)
-
-
-def late_camera(source):
-    renderer = harbour()
-    for tick in range(10_000):
-        yield Shot(renderer.render(tick / 10).rgb, live=True, lag_s=2.0)
-
-
-def test_a_late_stream_is_unsure(start):
-    assert until(start("0", opener=late_camera), "lagging")["verdict"] == "unsure"
 
 
 def test_a_replay_can_be_safe_but_never_clears_a_launch(start, tmp_path, clips):
     (tmp_path / "frames").mkdir()
-    for number, frame in enumerate(clips["sea"]):
+    for number, frame in enumerate(clips["sea"][:60]):
         (tmp_path / f"frames/{number:02}.jpg").write_bytes(frame)
     state = until(start(str(tmp_path / "frames")), "safe")
     assert (state["live"], state["clear_to_launch"]) == (False, False)
 
 
-def test_an_rtsp_camera_freezes_hangs_drops_and_returns(start, keep, tmp_path, clips):
-    port, ffmpeg = rig.free_port(), program("ffmpeg")
-    others = "".join(f"{protocol}: no\n" for protocol in ("rtmp", "hls", "webrtc", "srt"))
-    (tmp_path / "rtsp.yml").write_text(
-        f"rtspAddress: 127.0.0.1:{port}\nrtspTransports: [tcp]\n{others}paths:\n  all_others:\n"
-    )
-    server = keep(rig.Server([program("mediamtx"), "rtsp.yml"], port, tmp_path / "rtsp.log"))
-    url, publishers = f"rtsp://127.0.0.1:{port}/sea", []
+def test_a_frozen_camera_is_never_safe_not_even_after_apply(start, camera):
+    camera.mode = "freeze"
+    engine, seen = start(camera.url, clear_spell_s=0), set()
+    engine.listeners.append(lambda: seen.add(engine.read().verdict))
+    for _ in range(2):
+        until(engine, "frozen")
+        engine.apply(engine.settings, revision=engine.revision)
+    assert "safe" not in seen | verdicts_for(engine, 1)
 
-    def publish(frames):
-        for old in publishers:
-            old.kill()
-            old.wait()
-        (tmp_path / "in.mjpeg").write_bytes(b"".join(frames))
-        options = "-v quiet -y -r 10 -i in.mjpeg -c:v libx264 -tune zerolatency -g 10"
-        options += " -preset veryfast in.mp4"
-        subprocess.run([ffmpeg, *options.split()], cwd=tmp_path, check=True)
-        options = "-v quiet -re -stream_loop 100 -i in.mp4 -c copy -rtsp_transport tcp -f rtsp"
-        publishers.append(
-            subprocess.Popen(
-                [ffmpeg, *options.split(), url], cwd=tmp_path, stdin=subprocess.DEVNULL
-            )
-        )
 
-    keep(SimpleNamespace(close=lambda: [(p.kill(), p.wait()) for p in publishers]))
-    publish(clips["sea"] * 2)
-    engine = start(url)
-    assert until(engine, "safe")["clear_to_launch"]
-    server.signal(signal.SIGSTOP)
-    until(engine, "camera_hung")
-    server.signal(signal.SIGKILL)
-    until(engine, "camera_lost")
-    server.start()
-    publish(clips["sea"][:1] * 30)
-    assert until(engine, "frozen")["verdict"] == "unsure"
-    publish(clips["sea"] * 2)
-    assert until(engine, "safe")["live"]
+def test_a_slow_camera_gives_one_steady_message(start, keep, clips):
+    engine = start(keep(rig.MjpegCamera(clips["sea"], fps=1)).url)
+    until(engine, "too_slow")
+    assert verdicts_for(engine, 3) == {"unsure", "too_slow"}
+
+
+def test_mjpeg_that_queues_on_a_narrow_link_is_late_until_it_has_caught_up(
+    start, keep, camera, clips
+):
+    relay = keep(Relay(urlsplit(camera.url).port))
+    engine = start(f"http://127.0.0.1:{relay.port}/video")
+    until(engine, "safe")
+    relay.bytes_a_second = 0.64 * 10 * len(clips["sea"][0])
+    until(engine, "lagging")
+    assert "safe" not in verdicts_for(engine, 4)
+    relay.bytes_a_second = float("inf")
+    until(engine, "safe")
+
+
+def test_a_delay_that_was_measured_counts_in_the_frames_age(start, camera):
+    assert until(start(camera.url, delay_s=0.3), "safe")["frame_age_s"] >= 0.3
+    assert until(start(camera.url, delay_s=2), "lagging")["detail"].startswith("2.")
+
+
+def test_covering_the_lens_measures_a_delay_that_was_there_from_the_start(start, keep, camera, sea):
+    relay = keep(Relay(urlsplit(camera.url).port))
+    relay.delay_s = 2
+    engine = start(f"http://127.0.0.1:{relay.port}/video")
+    engine.frame_after(0)
+    camera.frames = [encode_jpeg(sea // 20)]
+    assert measure_delay_s(engine) >= 1.9
+
+
+@pytest.mark.parametrize(("fault", "words"), [("black", "too dark"), ("freeze", "stopped moving")])
+def test_trying_a_camera_tells_the_truth(home, camera, sea, fault, words):
+    engine = Engine(home)
+    settings = replace(engine.settings, source=camera.url)
+    assert try_camera(engine, settings).facts.startswith("960 × 540 pixels")
+    camera.mode, camera.frames = "freeze", [encode_jpeg(sea // 30 if fault == "black" else sea)]
+    assert words in try_camera(engine, settings).problems[0]

@@ -9,7 +9,7 @@ from core.timing import median_ms
 
 def measure(bench: Bench) -> Rows:
     with (
-        closing(MjpegCamera(sea_frames(1920, boat=True))) as camera,
+        closing(MjpegCamera(sea_frames(1920, boat=True)[:45])) as camera,
         closing(Console(bench.folder, "--source", camera.url)) as console,
     ):
         console.wait_for("unsafe")

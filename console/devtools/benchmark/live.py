@@ -45,10 +45,11 @@ def _view(console: Console) -> None:
 
 
 def measure(bench: Bench) -> Rows:
-    boat = sea_frames(1920, boat=True)
+    # Drawn beforehand, so that drawing takes no time from the console.
+    sea, boat = sea_frames(1920, boat=False)[:], sea_frames(1920, boat=True)[:30]
     with (
         chromium() as browser,
-        closing(MjpegCamera(sea_frames(1920, boat=False))) as camera,
+        closing(MjpegCamera(sea)) as camera,
         closing(Console(bench.folder, "--source", camera.url)) as console,
     ):
         page = browser.new_page()

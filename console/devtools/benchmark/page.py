@@ -44,7 +44,7 @@ def measure(bench: Bench) -> Rows:
     inputs.fill_journal(home, 365)
     with (
         chromium() as browser,
-        closing(MjpegCamera(sea_frames(1920, boat=False))) as camera,
+        closing(MjpegCamera(sea_frames(1920, boat=False)[:])) as camera,
         closing(Console(home.root, "--source", camera.url)) as console,
     ):
         page = browser.new_page(viewport={"width": 1360, "height": 900})

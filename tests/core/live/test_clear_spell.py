@@ -69,3 +69,9 @@ def test_a_gap_between_frames_starts_the_spell_again():
     for time_s in (0, 1, 2, 3.5):
         monitor.observe(time_s)
     assert monitor.reasons(3.5) == ("clearing",)
+
+
+def test_nothing_is_safe_until_the_water_has_been_seen_to_move():
+    monitor = Monitor(0)
+    monitor.observe(0, has_seen_motion=False)
+    assert monitor.reasons(0) == ("clearing",)
