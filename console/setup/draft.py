@@ -17,6 +17,8 @@ IN_WORDS = {
     "threshold": "the threshold",
     "ignore": "the zones",
     "source": "the camera",
+    "certificate": "the camera's certificate",
+    "delay_s": "the camera's delay",
     "clear_spell_s": "the clear spell",
     "second_opinion": "the second opinion",
     "journal_cap_mb": "the history's size",
@@ -34,6 +36,7 @@ class Draft:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self.landmarks: list[KnownPoint] = []  # A distance of 0 has not been given yet.
+        self.certificates: dict[str, str] = {}  # Accepted for a source that is not yet in use.
         self.discard()
 
     def discard(self) -> None:
@@ -84,14 +87,20 @@ class Draft:
 
     def load(self, earlier: Settings) -> None:
         """The camera, its survey and the fleet stay as they are now."""
-        now = self.base
-        self.settings = replace(earlier, source=now.source, mqtt=now.mqtt, survey=now.survey)
+        kept = ("source", "certificate", "delay_s", "survey", "mqtt")
+        self.settings = replace(earlier, **{name: getattr(self.base, name) for name in kept})
         self.refused = {}
 
+    def with_camera(self, source: str) -> Settings:
+        """A survey and a delay are one camera's, so another camera has neither."""
+        settings = self.settings
+        if source != settings.source:
+            settings = replace(settings, source=source, survey=None, delay_s=0, certificate=None)
+        return replace(settings, certificate=self.certificates.get(source, settings.certificate))
+
     def use_camera(self, source: str) -> None:
-        """At once. A survey is of one camera's view, so another camera has none."""
-        is_same = source == self.settings.source
-        self.change(source=source, survey=self.settings.survey if is_same else None)
+        """At once."""
+        self.settings = self.with_camera(source)
         self.apply()
 
     def apply(self) -> None:

@@ -4,7 +4,6 @@ import pytest
 
 from console.devtools import rig
 from core.corridor.geometry import Geometry
-from core.photos import encode_jpeg
 from core.site.settings import SettingsStore
 from tests import shore
 from tests.e2e.browsing import expect, press, settle
@@ -36,12 +35,17 @@ def enter(page, label, value):
 
 def test_an_empty_home_becomes_a_proven_site_on_a_tablet(new_page, keep, camera, home):
     buoy = ("buoy", 0, 40)
-    camera.frames = [encode_jpeg(shore.frame(buoy, time_s=n / 10)) for n in range(10)]
+    camera.frames = rig.Frames(lambda time_s: shore.frame(buoy, time_s=time_s))
     console, page = keep(rig.Console(home.root)), new_page(820, 1180, has_touch=True)
     page.goto(f"{console.url}/set-up")
-    page.get_by_label("Address").fill(camera.url.replace("//", "//crew:hunter2@"))
+    page.get_by_label("Address").fill(f"http://127.0.0.1:{rig.free_port()}/")
+    press(page, "Use this camera")
+    expect(page.get_by_text("refused the connection")).to_be_visible()
+    assert not home.settings.exists()
+    for label, text in (("Address", camera.url), ("Name", "crew"), ("Password", "hunter2")):
+        page.get_by_label(label, exact=True).fill(text)
     press(page, "Test")
-    expect(page.get_by_text("It works: 960 × 540")).to_be_visible()
+    expect(page.get_by_text("960 × 540 pixels")).to_be_visible()
     press(page, "Use this camera")
     assert console.wait_for("unsafe")["live"]
 
@@ -83,7 +87,7 @@ def test_an_empty_home_becomes_a_proven_site_on_a_tablet(new_page, keep, camera,
     press(page, "Rehearse")
     expect(page.get_by_text("Too few launches to tell")).to_be_visible()
 
-    camera.frames = [encode_jpeg(shore.frame(time_s=n / 10, pan_px=100)) for n in range(10)]
+    camera.frames = rig.Frames(lambda time_s: shore.frame(time_s=time_s, pan_px=100))
     console.wait_for("camera_moved")
     choose(page, "Way")
     expect(page.get_by_text("The camera has moved")).to_be_visible()

@@ -1,6 +1,9 @@
 import subprocess
 import sys
 
+from typer.testing import CliRunner
+
+from console.cli import app
 from core.photos import encode_jpeg
 
 
@@ -26,8 +29,9 @@ def test_help_loads_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
-def test_help_starts_with_a_towers_commands(cli):
-    text = cli("--help").stdout
+def test_help_starts_with_a_towers_commands():
+    assert CliRunner().invoke(app, ["survey", "--help"]).exit_code == 0
+    text = CliRunner().invoke(app, ["--help"]).stdout
     assert text.index("At the tower") < text.index(" survey ") < text.index("For developers")
 
 
