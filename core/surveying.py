@@ -29,6 +29,7 @@ _TOO_POOR = {
     Reason.TOO_DARK: "too dark",
     Reason.BLOWN_OUT: "overexposed",
     Reason.FLAT: "blank",
+    Reason.FOG: "all fog",
     Reason.STATIC: "noise",
     Reason.TOO_SMALL: "too small",
     Reason.MISTED: "blurred",

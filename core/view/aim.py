@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -121,10 +122,10 @@ def _highest_horizon(frames: Sequence[Evidence]) -> Horizon | None:
     """Fog only ever lowers the line. The very highest may be a slip, if no other is near it."""
     found = filter(None, (find_horizon(frame.grey, frame.cell_classes) for frame in frames))
     lines = sorted(found, key=lambda line: line.level)
-    if len(lines) < 3:
+    if len(frames) < 3:
         return lines[0] if lines else None
-    is_confirmed = np.diff([line.level for line in lines]) < 0.004
-    return lines[int(is_confirmed.argmax())]
+    confirmed = (one for one, other in pairwise(lines) if other.level - one.level < 0.004)
+    return next(confirmed, None)
 
 
 def aim_by_landmarks(view: View, rgb: Rgb) -> Aim:

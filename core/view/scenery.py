@@ -17,6 +17,7 @@ USUAL_SHARE = 0.5  # Of the survey's frames, in which scenery is an obstacle.
 SOMETIMES = 0.1
 SWAY_PX = 32  # What is seen now and then this near the foreshore is its plants, in the wind.
 MARGIN_PX = 3
+COARSE_RIM_PX = 8
 SMALLEST_FIXTURE_PX = 30
 MOST_FIXTURES = 250
 FAR_PX = 12  # What is this near the horizon is too far off to matter.
@@ -54,6 +55,7 @@ def learn_scenery(
     for number, (kind, (rows, columns)) in enumerate(found[:MOST_FIXTURES], 1):
         own = np.zeros(shape_hw, bool)
         own[rows, columns] = True
+        own |= is_ever & with_margin(own, COARSE_RIM_PX)
         numbers[with_margin(own, MARGIN_PX) & (numbers == 0)] = number
         fixtures.append(Fixture(number, kind, _box(rows, columns, shape_hw)))
     land = with_margin(foreshore | (is_usual & ~is_near), MARGIN_PX) & (numbers == 0)

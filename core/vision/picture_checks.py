@@ -9,10 +9,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from core.classes import SKY, WATER, Array
+from core.classes import SKY, WATER, Array, Rgb
 from core.reasons import Reason
 from core.vision.clarity import FAULTS
-from core.vision.evidence import Evidence
+from core.vision.evidence import CELL_PX, Evidence
+from core.vision.findings import places_of
 
 MIN_SIDE_PX = (
     480  # With fewer, the smallest thing that we answer for is under two and a half pixels.
@@ -20,7 +21,8 @@ MIN_SIDE_PX = (
 DARK_FRAME = 45  # Nineteen twentieths of the frame are darker.
 DARK_WINDOW = 22
 BLACK, WHITE = 10, 249
-FLAT_RANGE = 6
+FLAT_RANGE, FOG_RANGE = 6, 28  # From the darkest part of the frame to the brightest.
+SAND_RED, SAND_WARMTH, SAND_SHARE, SAND_SAMPLING = 150, 25, 0.8, 7
 WHITE_HULL = 30  # Brighter than the water by at least this.
 MIN_WATER_SHARE = 0.03
 BOAT_CELLS = (3, 5)  # Rows and columns of a patch that could hide a small boat.
@@ -45,6 +47,8 @@ def unusable(evidence: Evidence, clarity: Array, size_wh: tuple[int, int]) -> Re
         return Reason.BLOWN_OUT
     if brightest - darkest < FLAT_RANGE:
         return Reason.FLAT
+    if brightest - darkest < FOG_RANGE:
+        return Reason.FOG
     is_noise = clarity[..., FAULTS.index(Reason.STATIC)] > clarity[..., 0]
     return Reason.STATIC if is_noise.mean() > 0.5 else None
 
@@ -64,11 +68,12 @@ def find_doubt(evidence: Evidence, clarity: Array, watched: Array) -> Doubt | No
             return Doubt(reason, patches)
     # A patch may reach outside what is judged, or a thin window could never hold one.
     hiding = _patches(hiding_odds(clarity, judged.shape) > HIDING_ODDS, HIDING_CELLS)
-    # Bare sky tells nothing, unless fog or a veil has left no sea to judge by.
-    hiding &= sea if (classes == WATER).mean() >= MIN_WATER_SHARE else watched
-    if hiding.any():
-        return Doubt(_likeliest_fault(clarity, hiding), hiding)
-    if _shows_no_sea(classes, watched):
+    if (hiding := hiding & judged).any():
+        fault = _likeliest_fault(clarity, hiding)
+        # Bare sky looks smudged too. With no sea to judge by, only fog can be told.
+        if sea.any() or fault is Reason.FOG or (classes == WATER).mean() < MIN_WATER_SHARE:
+            return Doubt(fault, hiding)
+    if _shows_no_sea(classes, watched) or _is_sand(evidence.rgb, judged):
         return Doubt(Reason.NO_SEA, watched)
     # Glassy water passes for sky too, but it is no brighter than the water round it.
     water_grey = cv2.mean(grey, (classes == WATER).view(np.uint8))[0]
@@ -99,6 +104,14 @@ def _shows_no_sea(classes: Array, watched: Array) -> bool:
     if (inside == WATER).mean() >= MIN_WATER_SHARE:
         return False
     return bool((classes == WATER).mean() < MIN_WATER_SHARE or (inside == SKY).mean() > 0.5)
+
+
+def _is_sand(rgb: Rgb, cells: Array) -> bool:
+    """The first look can take a smooth beach for water. Sand is light, and redder than it is blue."""
+    rows, columns = (places[::SAND_SAMPLING] * CELL_PX for places in places_of(cells))
+    red, green, blue = rgb[rows, columns].astype(int).T
+    is_sandy = (red > SAND_RED) & (red >= green) & (red - blue > SAND_WARMTH)
+    return bool(is_sandy.mean() > SAND_SHARE)
 
 
 def _percentiles(grey: Array, shares: tuple[float, ...]) -> list[int]:

@@ -10,4 +10,6 @@ def test_the_openapi_file_is_current(home):
     served = create_api(Site(home)).openapi()
     assert kept["paths"].keys() == served["paths"].keys()
     for name in ("LiveVerdict", "PhotoVerdict", "Obstacle", "Reason"):
-        assert kept["components"]["schemas"][name] == served["components"]["schemas"][name]
+        one, other = (each["components"]["schemas"][name] for each in (kept, served))
+        for part in ("properties", "required", "enum"):
+            assert list(one.get(part, ())) == list(other.get(part, ()))

@@ -48,13 +48,19 @@ def test_soft_and_hazy_photos_still_pass(checker, clear_cases, change):
     )
 
 
-def test_a_lawn_and_a_beach_are_seen_as_land(checker, shared):
-    _, bay = next(read_video(shared / "clips/bay.mp4"))
-    lawns = [(read_photo(photo), WATER) for photo in (shared / "aerial/drone").iterdir()]
-    for rgb, window in [*lawns, (bay, Window(0.65, 0.55, 0.95, 0.9))]:
-        result = checker.check(rgb, window)
+def test_a_lawn_is_seen_as_land(checker, shared):
+    for photo in (shared / "aerial/drone").iterdir():
+        result = checker.check(rgb := read_photo(photo), WATER)
         assert result.verdict == "unsafe"
-        assert (result.mask[window.slices(rgb.shape)] == OBSTACLE).mean() > 0.6
+        assert (result.mask[WATER.slices(rgb.shape)] == OBSTACLE).mean() > 0.6
+
+
+@pytest.mark.parametrize(
+    "window", ["0.65,0.55,0.95,0.9", "0.75,0.45,0.95,0.6", "0.55,0.8,0.75,0.95"]
+)
+def test_a_beach_is_not_water(checker, shared, window):
+    _, bay = next(read_video(shared / "clips/bay.mp4"))
+    assert {"obstacle", "no_sea"} & set(checker.check(bay, Window.parse(window)).reasons)
 
 
 def test_bare_sky_is_no_sea(checker, sea):
