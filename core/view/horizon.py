@@ -15,7 +15,7 @@ SEARCH_PX = 10  # Above and below the edge of the network's water.
 FAINTEST_STEP = 1.5  # Grey levels from one row to the next.
 AGREEMENT_PX = 1.6
 LEAST_OPEN, MOST_BLOCKS = 3, 9  # That must agree: on open sea, and along a far shore.
-STEEPEST_DEG = 20
+STEEPEST_DEG, STEEPEST_SHORE_DEG = 20, 1
 
 
 @dataclass(frozen=True)
@@ -45,8 +45,13 @@ def find_horizon(grey: Array, cell_classes: Mask) -> Horizon | None:
     for blocks, needed in ((is_open, max(LEAST_OPEN, 0.7 * is_open.sum())), (has_top, MOST_BLOCKS)):
         if blocks.sum() >= needed:
             rough = robust_line((block_columns[blocks] + 0.5) * CELL_PX, tops[blocks] * CELL_PX)
-            if found := _edge_along(grey, rough, blocks, needed=needed, search_px=SEARCH_PX):
+            found = _edge_along(grey, rough, blocks, needed=needed, search_px=SEARCH_PX)
+            if found is None:
+                continue
+            if blocks is is_open or abs(found.roll_deg) <= STEEPEST_SHORE_DEG:
                 return found
+            # A shore that slopes comes nearer at one end. The horizon is no lower than the other.
+            return Horizon(round(float(found.rows(grey.shape).min()) / len(grey), 4), 0.0)
     return None
 
 

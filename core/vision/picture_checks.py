@@ -107,7 +107,7 @@ def _shows_no_sea(classes: Array, watched: Array) -> bool:
 
 
 def _is_sand(rgb: Rgb, cells: Array) -> bool:
-    """The first look can take a smooth beach for water. Sand is light, and redder than it is blue."""
+    """The first look can take a smooth beach for water. Sand is light, and redder than blue."""
     rows, columns = (places[::SAND_SAMPLING] * CELL_PX for places in places_of(cells))
     red, green, blue = rgb[rows, columns].astype(int).T
     is_sandy = (red > SAND_RED) & (red >= green) & (red - blue > SAND_WARMTH)

@@ -22,7 +22,7 @@ HIDING_FOG, HARMLESS_FOG = 0.12, 0.35
 # A blur's standard deviation, as a share of the frame's width.
 HIDING_BLUR, HARMLESS_BLUR = 0.0038, 0.0013
 # A smudge on glassy water changes nothing that could be seen. In grey levels.
-LEAST_CHANGE = 0.6
+LEAST_CHANGE = 0.3
 
 Spoilt = tuple[Rgb, Array]  # The frame, and each pixel's index in `FAULTS`, or `EITHER`.
 
@@ -46,10 +46,10 @@ def _mixed(cover: Rgb, rgb: Rgb, share: Array) -> Rgb:
 def harmless(rgb: Rgb, rng: Generator) -> Spoilt:
     if rng.random() < 0.25:
         rgb = _blurred(rgb, rng.uniform(0.0004, HARMLESS_BLUR))
-    if rng.random() < 0.35:
+    if rng.random() < 0.2:
         rgb = _flattened(rgb, rng)
     has_contrast_to_spare = np.ptp(np.percentile(rgb[::8, ::8, 1], (2, 98))) > 100
-    if has_contrast_to_spare and rng.random() < 0.4:
+    if has_contrast_to_spare and rng.random() < 0.5:
         left = rng.uniform(HARMLESS_FOG, 0.9)
         rgb = cv2.convertScaleAbs(rgb, alpha=left, beta=(1 - left) * rng.uniform(90, 210))
     return rgb, _all(rgb, CLEAR)
@@ -59,7 +59,7 @@ def _flattened(rgb: Rgb, rng: Generator) -> Rgb:
     """A camera's noise filter and encoder wipe out the faintest ripples, and keep all else."""
     smooth = _blurred(rgb, 0.004)
     ripples = cv2.blur(cv2.absdiff(rgb, smooth)[..., 1].astype(np.float32), (9, 9))
-    faintest = log_uniform(rng, 0.6, 2)
+    faintest = log_uniform(rng, 0.3, 0.9)
     return _mixed(smooth, rgb, np.interp(ripples, (faintest, 2 * faintest), (0.9, 0)))
 
 
@@ -88,7 +88,8 @@ def defocus(rgb: Rgb, rng: Generator) -> Spoilt:
 
 
 def smudge(rgb: Rgb, rng: Generator) -> Spoilt:
-    """One patch of grease or salt, or a flare."""
+    """One patch of grease or salt, or a flare. It must be found on faint ripples too."""
+    rgb, _ = harmless(rgb, rng)
     height, width = rgb.shape[:2]
     shape = np.zeros((height, width), np.uint8)
     centre = rng.uniform((0, 0.3), (1, 1)) * (width, height)
@@ -154,12 +155,12 @@ def static(rgb: Rgb, rng: Generator) -> Spoilt:
 
 
 SHARES: dict[Callable[[Rgb, Generator], Spoilt], float] = {
-    harmless: 0.39,
-    fog: 0.12,
-    defocus: 0.12,
-    smudge: 0.21,
+    harmless: 0.37,
+    fog: 0.11,
+    defocus: 0.1,
+    smudge: 0.27,
     drops: 0.07,
-    broken_decode: 0.075,
+    broken_decode: 0.065,
     static: 0.015,
 }
 

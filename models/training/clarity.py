@@ -62,11 +62,23 @@ def _frame_of(rgb: Rgb, target: Array, rng: Generator) -> tuple[Rgb, Array]:
     target = np.asarray(
         cv2.resize(target[part], FRAME_HW[::-1], interpolation=cv2.INTER_NEAREST), np.uint8
     )
+    if rng.random() < 0.3:
+        rgb = _on_a_grey_day(rgb, target, rng)
     if rng.random() < 0.1:
         rgb = water.add_wakes(rgb, target, rng)
     if rng.random() < 0.6:
         rgb = optics.jitter_colour(rgb, rng, may_add_haze=False)
     return rgb, (target & IS_SKY > 0) & (target & IS_WATER == 0)
+
+
+def _on_a_grey_day(rgb: Rgb, target: Array, rng: Generator) -> Rgb:
+    """Small, faint ripples, and all else as crisp as it was. Few training photos are like that."""
+    rippled = water.add_wavelets(rgb, target, rng) if rng.random() < 0.5 else rgb
+    smooth = cv2.blur(rippled, (41, 21))
+    is_water = (target == IS_WATER).astype(np.float32)
+    is_open_water = cv2.erode(is_water, np.ones((21, 41), np.uint8))
+    share = cv2.blur(is_open_water, (41, 21)) * np.float32(rng.uniform(0.4, 0.85))
+    return np.asarray(cv2.blendLinear(smooth, rippled, share, 1 - share))
 
 
 def train_clarity(network: Clarity, maps: Array, labels: Array, plan: Plan) -> Progress:

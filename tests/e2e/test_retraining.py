@@ -99,10 +99,10 @@ def test_a_bundle_travels_and_the_console_swaps_without_a_gap(
 def little_data(shared, tmp_path):
     """A few photos of each set, for training and for validation."""
     wanted = {
-        "train/mastr/*": ["0001*", "0002*", "0120*"],
+        "train/mastr/*": ["000*", "0120*"],
         "train/coast/*": ["sailboat_00[0-3]*", "webcam_dlwkigk3_13[89]*"],
         "train/water-only/*": ["tampere_dock_image_0[01]?.*"],
-        "train/objects": ["swimmers_00[0-2].*", "webcam_f1q161no_00[01].*"],
+        "train/objects": ["swimmers_00*", "webcam_f1q161no_00[01].*"],
         "train/cutouts": ["ship_00*"],
         "footage/ocean": ["1709059790.*"],
         "aerial/scenes": ["grass_000.*"],

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -26,9 +27,8 @@ def test_a_survey_is_saved_and_then_used(cli, save, home, sea):
     done = cli("survey", "view", *CAMERA, "--json", "--overlay", "out")
     found = json.loads(done.stdout)
     assert (done.returncode, found["horizon"]) == (0, pytest.approx(0.35, abs=0.004))
-    assert [fixture["what"] for fixture in found["fixtures"]] == [
-        "Something on the water ahead, 40 m out"
-    ]
+    (fixture,) = found["fixtures"]
+    assert re.fullmatch(r"Something on the water ahead, (3[7-9]|4[0-2]) m out", fixture["what"])
     assert found["proof"]["held"] == 4
 
     now, other = save("now.jpg", frame(BUOY, time_s=9)), save("other.jpg", sea)

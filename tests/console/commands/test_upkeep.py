@@ -36,4 +36,4 @@ def test_help_starts_with_a_towers_commands():
 
 
 def test_the_benchmark_runs(cli):
-    assert "check, 1080p" in cli("benchmark", "python").stdout
+    assert "check, corridor" in cli("benchmark", "thesis").stdout
