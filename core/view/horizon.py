@@ -48,10 +48,12 @@ def find_horizon(grey: Array, cell_classes: Mask) -> Horizon | None:
             found = _edge_along(grey, rough, blocks, needed=needed, search_px=SEARCH_PX)
             if found is None:
                 continue
-            if blocks is is_open or abs(found.roll_deg) <= STEEPEST_SHORE_DEG:
+            is_long_and_open = blocks is is_open and blocks.sum() >= MOST_BLOCKS
+            if is_long_and_open or abs(found.roll_deg) <= STEEPEST_SHORE_DEG:
                 return found
-            # A shore that slopes comes nearer at one end. The horizon is no lower than the other.
-            return Horizon(round(float(found.rows(grey.shape).min()) / len(grey), 4), 0.0)
+            # A shore may slope because one end is nearer, and a short line says little of roll.
+            highest_row = found.rows(grey.shape)[block_columns[blocks] * CELL_PX].min()
+            return Horizon(round(float(highest_row) / len(grey), 4), 0.0)
     return None
 
 
