@@ -5,21 +5,7 @@ from hypothesis import strategies as st
 
 from data.formats.masks import resize_mask
 from labeling.edits import Edit, rasterise
-from tests.labeling.samples import MASK, fractions, points
-
-values = st.sampled_from([0, 1, 2, 4])
-edits = st.one_of(
-    st.builds(
-        Edit,
-        st.just("brush"),
-        values,
-        st.lists(points, min_size=1, max_size=4).map(tuple),
-        st.floats(0, 0.2),
-    ),
-    st.builds(Edit, st.just("polygon"), values, st.tuples(points, points, points)),
-    st.builds(Edit, st.just("horizon"), values, st.just(((0.1, 0.3), (0.9, 0.4)))),
-    st.builds(Edit, st.sampled_from(["fill", "clear"]), values),
-)
+from tests.labeling.samples import MASK, edits, fractions, points
 
 
 @given(st.integers(600, 2048), fractions)

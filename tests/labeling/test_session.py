@@ -9,21 +9,7 @@ from labeling.selecting import Selector
 from labeling.session import Pen, Session
 from labeling.store import LabelConflictError
 from labeling.viewport import Viewport
-from tests.labeling.samples import MASK, photo, points
-
-values = st.sampled_from([0, 1, 2, 4])
-edits = st.one_of(
-    st.builds(
-        Edit,
-        st.just("brush"),
-        values,
-        st.lists(points, min_size=1, max_size=4).map(tuple),
-        st.floats(0, 0.2),
-    ),
-    st.builds(Edit, st.just("polygon"), values, st.tuples(points, points, points)),
-    st.builds(Edit, st.just("horizon"), values, st.just(((0.1, 0.3), (0.9, 0.4)))),
-    st.builds(Edit, st.sampled_from(["fill", "clear"]), values),
-)
+from tests.labeling.samples import MASK, edits, photo, points
 
 
 def test_undo_and_redo_walk_through_every_state(intake):
