@@ -173,3 +173,21 @@ def test_a_thin_pole_near_the_far_end_blocks(checker, seed):
     scene = replace(random_scene(seed, vessels=0), vessels=[pole])
     rgb = Renderer(scene, width_px=1920).render().rgb
     assert checker.check(rgb, corridor=CORRIDOR).verdict != "safe"
+
+
+def test_no_heading_is_clear_when_the_picture_could_hide_a_boat(checker, sea):
+    shaded = sea.copy()
+    shaded[280:330, 440:520] = 0
+    assert checker.check(sea, corridor=CORRIDOR).suggested_heading_deg == 0
+    assert checker.check(shaded, corridor=CORRIDOR).suggested_heading_deg is None
+
+
+def test_what_rises_from_behind_scenery_may_be_as_near_as_that_is():
+    evidence, nowhere = painted(box(470, 200, 490, 239)), np.zeros((540, 960), bool)
+    wall = covered_by([Window(0.3, 240 / 540, 0.7, 0.6)], (540, 960))
+    geometry = Geometry(CORRIDOR, 9 / 16)
+    for scenery, blocks in ((nowhere, False), (wall, True)):
+        (thing,) = in_corridor(
+            evidence, evidence.marked, geometry, ignored=nowhere, window=nowhere, scenery=scenery
+        )
+        assert thing.obstacle.blocking == blocks
