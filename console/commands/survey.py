@@ -52,7 +52,7 @@ def survey(
 
     site = Home.locate(home)
     store, checker = SettingsStore(site), LaunchChecker(model or site.model_in_use())
-    settings, revision = store.load()
+    settings, revision = store.load_for_a_new_survey()
     settings = replace(settings, **given.window_overrides())
     if source is not None:
         settings = replace(settings, source=normalised(source))

@@ -13,14 +13,15 @@ from core.classes import Rgb
 from core.clock import now_s
 from core.corridor.geometry import Geometry
 from core.corridor.looks import finest_look_px
-from core.errors import InputError
+from core.errors import InputError, require_between
 from core.photos import read_photo
-from core.rules import Corridor
+from core.rules import CORRIDOR_LIMITS, Corridor
 from core.site.home import Home
 from core.site.settings import Settings
 from core.site.survey_file import recorded_view, save_survey
 from core.surveying import Seen, evenly, has_moved, look_at, survey_of, view_of
 from core.view.aim import View
+from core.view.horizon import Horizon
 from core.view.survey import Fixture, FixtureKind
 
 FRAMES = 16  # Enough to tell what stays from what passes.
@@ -60,14 +61,17 @@ def surveyed(
 ) -> Settings:
     """The settings with a new survey, whose file is saved. `given` are fields of the corridor."""
     fields = (asdict(settings.corridor) if settings.corridor else {}) | (given or {})
-    if fields and not {"camera_height_m", "fov_deg"} <= fields.keys():
+    has_corridor = bool(fields.keys() - {"horizon", "roll_deg"})
+    if has_corridor and not {"camera_height_m", "fov_deg"} <= fields.keys():
         raise InputError("a corridor needs both --camera-height and --fov")
-    if fields:
-        Corridor(**({"horizon": 0} | fields))  # A wrong value is refused before the long wait.
+    for name, value in fields.items():  # A wrong value is refused before the long wait.
+        require_between(name, value, *CORRIDOR_LIMITS[name])
     seen = look_at(checker, frames)
     view = view_of(seen)
     corridor = None
-    if fields:
+    if view.horizon is None and not has_corridor and "horizon" in fields:
+        view = replace(view, horizon=Horizon(fields["horizon"], fields.get("roll_deg", 0.0)))
+    if has_corridor:
         is_given = "horizon" in (given or {})
         corridor = Corridor(
             **(fields | _horizon(home, settings, seen, view, is_given) | (given or {}))
@@ -80,8 +84,11 @@ def _horizon(
     home: Home, settings: Settings, seen: Sequence[Seen], view: View, is_given: bool
 ) -> dict[str, float]:
     """The one that was found, unless the saved one is known to be better."""
-    earlier = settings.survey or recorded_view(home.surveys, settings.source)
-    is_knocked = earlier is not None and has_moved(earlier.view, seen[-1].evidence)
+    try:
+        earlier = settings.survey or recorded_view(home.surveys, settings.source)
+        is_knocked = earlier is not None and has_moved(earlier.view, seen[-1].evidence)
+    except InputError:
+        is_knocked = True  # The record is damaged, so there is no telling.
     may_keep = settings.corridor is not None and not is_knocked
     # It may have been solved from landmarks, and a far shore lies below the true horizon.
     if may_keep and (settings.survey or view.horizon is None):

@@ -100,8 +100,8 @@ def to_toml(settings: Settings) -> bytes:
     return tomli_w.dumps({"format": SETTINGS_FORMAT, **_plain(settings)}).encode()
 
 
-def from_toml(content: bytes, *, name: Path | str, surveys: Path) -> Settings:
-    """`surveys` is the folder of the survey that the settings may name."""
+def from_toml(content: bytes, *, name: Path | str, surveys: Path | None) -> Settings:
+    """`surveys` is the folder of the survey that the settings may name. None leaves that out."""
     import pydantic  # A tenth of a second, which a site without settings need not pay.
 
     if len(content) > MAX_FILE_BYTES:
@@ -118,7 +118,8 @@ def from_toml(content: bytes, *, name: Path | str, surveys: Path) -> Settings:
         raise InputError(f"{name}: format {version!r} is not one that this safelaunch reads")
     if version == 1:
         table.pop("aim", None)  # The console's own record of the view, which it now makes anew.
-    survey = _survey_in(table.pop("survey"), name, surveys) if "survey" in table else None
+    named = table.pop("survey", None)
+    survey = _survey_in(named, name, surveys) if named is not None and surveys else None
     if type(table.get("source")) is int:
         table["source"] = str(table["source"])  # A USB camera's number.
     try:
@@ -166,6 +167,14 @@ class SettingsStore:
     def parse(self, content: bytes, path: Path) -> Settings:
         return from_toml(content, name=path, surveys=self._home.surveys)
 
+    def load_for_a_new_survey(self) -> tuple[Settings, str]:
+        """As `load`, but a survey that is missing or damaged is left out."""
+        try:
+            return self.load()
+        except InputError:
+            content = self._content() or b""
+            return from_toml(content, name=self._home.settings, surveys=None), _revision_of(content)
+
     def keep_as_good(self, settings: Settings) -> None:
         """For the day when the file has a typo, or is gone."""
         path, content = self._home.last_good_settings, to_toml(settings)
@@ -174,6 +183,9 @@ class SettingsStore:
 
     def last_good(self) -> Settings:
         """Of those that a console has run on, or that were saved. Otherwise the defaults."""
+        with suppress(InputError, OSError):
+            if self._home.settings.exists():
+                return self.load_for_a_new_survey()[0]
         for path in (self._home.last_good_settings, *self.earlier()):
             with suppress(InputError, OSError):
                 return self.parse(path.read_bytes(), path)

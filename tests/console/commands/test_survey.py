@@ -41,6 +41,8 @@ def test_a_survey_is_saved_and_then_used(cli, save, home, sea):
 
     next(home.surveys.glob("*.zip")).write_bytes(b"PK")
     assert "survey is missing or damaged" in cli("check", now).stderr
+    assert cli("survey", "view").returncode == 0
+    assert SettingsStore(home).load()[0].corridor.camera_height_m == 5
 
 
 def test_a_new_survey_after_a_knock_finds_the_new_horizon(cli, save, home):
@@ -54,3 +56,4 @@ def test_a_refused_survey_saves_nothing(cli, save, home):
     assert "too dark" in cli("survey", save("night.jpg", frame() // 30)).stderr
     assert "--fov" in cli("survey", save("day.jpg", frame()), "--camera-height", 5).stderr
     assert not home.settings.exists()
+    assert cli("survey", "day.jpg", "--horizon", 0.35).returncode == 0
