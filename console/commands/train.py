@@ -18,7 +18,7 @@ commands = typer.Typer()
 models = typer.Typer(help="List, swap and carry model versions.", no_args_is_help=True)
 commands.add_typer(models, name="models", rich_help_panel=sections.TEACHING)
 
-BASE_STEPS = 7200
+BASE_STEPS = 12_000
 NETWORKS = "lookout (ours), thesis-a to thesis-f, unet or segnet."
 Minutes = Annotated[float, typer.Option(min=0.01, metavar="M")]
 Steps = Annotated[int | None, typer.Option(min=1, help="End here if sooner, for a repeatable run.")]

@@ -38,10 +38,3 @@ def degrade(rgb: Rgb, rng: Generator) -> Rgb:
         coded = cv2.imencode(".jpg", rgb, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 96))])[1]
         rgb = np.asarray(cv2.imdecode(coded, cv2.IMREAD_COLOR))
     return rgb
-
-
-def with_fewer_pixels(rgb: Rgb, rng: Generator) -> Rgb:
-    """As a small frame looks when it is enlarged to reference size."""
-    scale = rng.uniform(0.5, 0.75)
-    small = cv2.resize(rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    return cv2.resize(small, (rgb.shape[1], rgb.shape[0]))

@@ -22,20 +22,14 @@ def paste_object(
     cutouts: Sequence[Array],
     size_px: float = 0,
     centre_xy: tuple[float, float] | None = None,
-    is_varied: bool = False,
 ) -> bool:
     """Paste in place, unless it would not show. `size_px` is the square root of the object's box.
 
-    Size and place are random unless they are given. `is_varied` also makes things that are hard
-    to see, which the first look must still suspect.
+    Size and place are random unless they are given.
     """
     is_photo = bool(cutouts) and rng.random() < 0.8
     sprite = cutouts[int(rng.integers(len(cutouts)))] if is_photo else random_sprite(rng)
-    size_px = size_px or (
-        log_uniform(rng, 4, 16)
-        if rng.random() < (0.55 if is_varied else 0.7)
-        else rng.uniform(16, 50)
-    )
+    size_px = size_px or (log_uniform(rng, 4, 16) if rng.random() < 0.7 else rng.uniform(16, 50))
     if size_px < 16 and rng.random() < 0.25:
         sprite = _from_afar(sprite, rng)
     elif rng.random() < 0.15:
@@ -44,13 +38,11 @@ def paste_object(
     box = _place_for(layer, target, rng, centre_xy)
     if box is None:
         return False
-    if is_varied:
-        layer = _as_a_poor_camera_shows(layer, rgb[box], rng)
     clarity = rng.uniform(0.45, 1)  # Haze between the camera and the object.
     layer[..., :3] *= log_uniform(rng, 0.6, 1.3)
     pasted = laid_over(rgb[box], layer * clarity)
     solid = layer[..., 3] > 0.35 * 255
-    if solid.sum() < 6 or not stands_out(rgb, box, pasted, solid, by_shape=is_varied):
+    if solid.sum() < 6 or not stands_out(rgb, box, pasted, solid):
         return False
     rgb[box] = pasted
     if size_px < 30 and rng.random() < 0.25:
@@ -75,11 +67,8 @@ def laid_over(behind: Rgb, layer: Array) -> Array:
     return np.asarray((behind * (1 - layer[..., 3:] / 255) + layer[..., :3]).clip(0, 255))
 
 
-def stands_out(
-    rgb: Rgb, box: tuple[slice, slice], pasted: Array, solid: Array, *, by_shape: bool = False
-) -> bool:
-    """Whether a person could tell the pasted thing from the waves round it. `by_shape`: a large
-    thing needs less contrast, since its outline gives it away."""
+def stands_out(rgb: Rgb, box: tuple[slice, slice], pasted: Array, solid: Array) -> bool:
+    """Whether a person could tell the pasted thing from the waves round it."""
     rows, columns = box
     around = rgb[
         max(0, rows.start - 8) : rows.stop + 8, max(0, columns.start - 12) : columns.stop + 12
@@ -88,8 +77,6 @@ def stands_out(
     change = (pasted - rgb[box])[solid]
     # Glitter is bright, so something dark stands out in it.
     clutter *= 2 if change.mean() < -MIN_CONTRAST else 4
-    if by_shape:
-        clutter *= min(1, 8 / np.sqrt(solid.sum()))
     return bool(np.abs(change).max(axis=1).mean() >= max(MIN_CONTRAST, clutter))
 
 
@@ -107,22 +94,6 @@ def _place_for(
         left, bottom = int(columns[pick]) * 4 - width // 2, int(rows[pick]) * 4 + 1
     fits = height <= bottom <= target.shape[0] and 0 <= left <= target.shape[1] - width
     return (slice(bottom - height, bottom), slice(left, left + width)) if fits else None
-
-
-def _as_a_poor_camera_shows(layer: Array, behind: Rgb, rng: Generator) -> Array:
-    """Soft, or in the water's own hue, or white: none of that makes a thing a wave."""
-    cover = layer[..., 3:] / 255
-    brightness = layer[..., :3].mean(axis=2, keepdims=True)
-    look = rng.random()
-    if look < 0.2:
-        water = behind.mean(axis=(0, 1)) + 10
-        layer[..., :3] += (brightness * water / water.mean() - layer[..., :3]) * rng.uniform(0.4, 1)
-    elif look < 0.4:
-        layer[..., :3] += (255 * cover - layer[..., :3]) * rng.uniform(0.3, 0.8)
-    if min(layer.shape[:2]) > 8 and rng.random() < 0.35:
-        sigma = rng.uniform(0.6, 1.8)
-        return np.asarray(cv2.GaussianBlur(layer, (0, 0), sigma, borderType=cv2.BORDER_CONSTANT))
-    return layer
 
 
 def _against_the_light(sprite: Array, rng: Generator) -> Array:

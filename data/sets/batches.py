@@ -62,8 +62,6 @@ def augmented_crop(
         rgb = add_reflections(rgb, target, rng)
     if rng.random() < 0.03:
         rgb, target = add_veil(rgb, target, rng)
-    if rng.random() < 0.15:
-        rgb = optics.with_fewer_pixels(rgb, rng)
     return optics.degrade(rgb, rng), target
 
 
@@ -82,8 +80,8 @@ def _paste_things(rgb: Rgb, target: Array, rng: Generator, props: Props) -> None
         add_foreshore(rgb, target, rng, props)
     if rng.random() < 0.07:
         add_near_hull(rgb, target, rng, props)
-    for _ in range(rng.choice([0, 2, 5], p=[0.25, 0.35, 0.4])):
-        paste_object(rgb, target, rng, cutouts=props.cutouts, is_varied=True)
+    for _ in range(rng.choice([0, 2, 5], p=[0.3, 0.35, 0.35])):
+        paste_object(rgb, target, rng, cutouts=props.cutouts)
     if rng.random() < 0.05:
         paste_line(rgb, target, rng)
     if rng.random() < 0.1:

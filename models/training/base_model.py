@@ -36,7 +36,7 @@ from models.training.mining import mine_false_alarms
 from models.training.second_look import as_seen, train_second_look
 
 # Each network's share of the steps that are asked for, and of the minutes.
-SHARES = {"first-look": (1.0, 0.45), "second-look": (4 / 3, 0.35), "clarity": (5 / 3, 0.2)}
+SHARES = {"first-look": (1.0, 0.45), "second-look": (0.8, 0.35), "clarity": (1.0, 0.2)}
 MOST_SPOILT_FRAMES = 15_000
 CALIBRATION_EXAMPLES = 400
 
