@@ -62,15 +62,15 @@ class Framing:
         if shows_edge_at(evidence.grey, Horizon(corridor.horizon, corridor.roll_deg)):
             return self
         if seen := find_horizon(evidence.grey, evidence.cell_classes):
-            too_low_by = corridor.horizon - seen.level
-            raised = seen.level if too_low_by > RAISED_FROM else None
+            if (too_low_by := corridor.horizon - seen.level) <= RAISED_FROM:
+                return self
             return replace(
-                self, raised_horizon=raised, is_horizon_too_low=too_low_by > RAISED_UP_TO
+                self, raised_horizon=seen.level, is_horizon_too_low=too_low_by > RAISED_UP_TO
             )
         # With no sharp line, haze may pass for water. A survey knows better than that.
         is_vouched_for = self.aim.is_proven and self.surveyed_horizon is not None
         is_too_low = not is_vouched_for and _has_water_above(self.geometry, evidence)
-        return replace(self, is_horizon_too_low=is_too_low)
+        return replace(self, is_horizon_too_low=True) if is_too_low else self
 
     @cached_property
     def geometry(self) -> Geometry | None:
