@@ -20,6 +20,7 @@ from core.vision.findings import Thing, covered_by, in_window, is_soft
 MIN_WATCHED_SHARE = 0.25  # Of a window.
 MAX_HIDDEN_SHARE = 0.5  # Of a corridor's water in view, counted in metres.
 ON_THE_HORIZON = 0.01  # Of the frame's height.
+WIDE_FAULT = 0.25  # Of the watched cells.
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -62,11 +63,17 @@ def inspect(
         return replace(blank, faults=[unusable], is_usable=False)
     doubt = picture_checks.find_doubt(evidence, clarity, watched)
     faults = _faults_of_the_set_up(framing, size_wh) + ([doubt.reason] if doubt else [])
-    # Landmarks are lost behind fog or a smudge too, and then that is the thing to mend.
-    if framing.aim.has_moved and (doubt is None or doubt.reason.meaning.shows_the_view):
+    if framing.aim.has_moved and not _hides_the_view(doubt, watched):
         faults.append(Reason.CAMERA_MOVED)
     things = _things(evidence, framing)
     return replace(blank, things=things, faults=faults, doubt=doubt)
+
+
+def _hides_the_view(doubt: picture_checks.Doubt | None, watched: Array) -> bool:
+    """Landmarks are lost behind fog or a wide smudge too, and then that is the thing to mend."""
+    if doubt is None or doubt.reason.meaning.shows_the_view:
+        return False
+    return bool(doubt.cells.sum() >= WIDE_FAULT * watched.sum())
 
 
 def _things(evidence: Evidence, framing: Framing) -> list[Thing]:
