@@ -43,18 +43,22 @@ def test_a_collision_is_the_same_place_at_the_same_time(thing, hit_s):
     assert launch.collision_s == hit_s
 
 
-@pytest.mark.parametrize(
-    "loose",
-    [
-        {"window": Window(0.5, 0.9, 0.51, 0.92)},
-        {"corridor": rehearsal.OWN_CORRIDOR, "threshold": 5000},
-    ],
-    ids=["a tiny window", "a high threshold"],
-)
 @pytest.mark.slow
-def test_the_settings_in_force_are_what_is_rehearsed(checker, loose):
-    flown = list(rehearsal.rehearse(checker, Settings(**loose), launches=20, seed=3))
+def test_the_window_in_force_is_what_is_rehearsed(checker):
+    tiny = Settings(window=Window(0.5, 0.9, 0.51, 0.92))
+    flown = list(rehearsal.rehearse(checker, tiny, launches=20, seed=3))
     assert rehearsal.conclusion(flown).startswith("Too loose")
+
+
+@pytest.mark.slow
+def test_the_threshold_in_force_is_what_is_rehearsed(checker):
+    """The look ahead does not go by the threshold, so it may still hold these launches."""
+
+    def held_for_obstacles(**rules):
+        flown = rehearsal.rehearse(checker, Settings(**rules), launches=20, seed=3)
+        return {launch.number for launch in flown if "obstacle" in launch.reasons}
+
+    assert held_for_obstacles(threshold=5000) < held_for_obstacles()
 
 
 @pytest.mark.parametrize(
