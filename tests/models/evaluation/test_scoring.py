@@ -5,13 +5,18 @@ import pytest
 from models.evaluation.scoring import Rate
 
 
-@pytest.mark.parametrize(("name", "blocked"), [("cases", 265), ("objects", 84), ("corridors", 29)])
-def test_the_shipped_model_on_real_photos(cli, shared, name, blocked):
+# The bounds are the model card's figures, with room for int8 rounding to differ between CPUs.
+# They stop the model from getting worse. The aims are higher: no miss, and 1% of false holds.
+@pytest.mark.parametrize(
+    ("name", "blocked", "small_misses"),
+    [("cases", 265, 1), ("objects", 84, 0), ("corridors", 29, 0)],
+)
+def test_the_shipped_model_on_real_photos(cli, shared, name, blocked, small_misses):
     scores = json.loads(cli("evaluate", shared / f"test/{name}.csv", "--json").stdout)
-    missed = [scores[kind] for kind in ("miss", "small_miss")]
-    assert sum(kind["total"] for kind in missed) == blocked
-    assert [kind["count"] for kind in missed] == [0, 0]
-    assert scores["false_hold"]["count"] <= 0.02 * scores["false_hold"]["total"]
+    assert scores["miss"]["total"] + scores["small_miss"]["total"] == blocked
+    assert scores["miss"]["count"] == 0
+    assert scores["small_miss"]["count"] <= small_misses
+    assert scores["false_hold"]["count"] <= 0.03 * scores["false_hold"]["total"]
 
 
 def test_the_shipped_model_on_real_video(cli, shared):
