@@ -120,7 +120,7 @@ def little_data(shared, tmp_path):
 
 
 def test_one_command_makes_all_three_networks(cli, little_data, tmp_path):
-    done = cli("train", little_data, "--out", "base", "--start", SHIPPED_MODEL, "--steps", 12)
+    done = cli("train", little_data, "--out", "base", "--start", SHIPPED_MODEL, "--steps", 80)
     assert "validation miss" in done.stdout, done.stderr
     checker = LaunchChecker(tmp_path / "base")
     for network in (checker.first_look, checker.second_look, checker.clarity):
