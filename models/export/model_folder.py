@@ -26,9 +26,11 @@ from models.export.balancing import balanced, round_evenly
 from models.export.onnx_graph import to_onnx
 from models.networks.lookout import Lookout, Network
 from models.networks.published import Published
+from models.networks.second_look import SecondLook
 from models.training.loop import weights_bytes
 
 MIN_AGREEMENT = 0.97
+ODDS_SLACK = 1.0  # How far int8 may move the second look's log odds.
 
 
 class _ChannelsLast(nn.Module):
@@ -122,7 +124,11 @@ def agreement(network: Network, exported: bytes, examples: Sequence[Rgb]) -> flo
     for rgb in examples:
         with torch.no_grad():
             trained = network.cpu().eval().from_pixels(torch.tensor(rgb[None]))[0].numpy()
-        picked = runtime.run(session, rgb).argmax(axis=-1)
+        answer = runtime.run(session, rgb)
+        if isinstance(network, SecondLook):  # It has no classes, only the odds in its first output.
+            shares.append((abs(answer[..., 0] - trained[0]) <= ODDS_SLACK).mean())
+            continue
+        picked = answer.argmax(axis=-1)
         regret = trained.max(axis=0) - np.take_along_axis(trained, picked[None], axis=0)[0]
         shares.append((regret <= 0.1 * trained.std()).mean())
     return float(np.mean(shares))
