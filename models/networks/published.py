@@ -17,7 +17,7 @@ from data.sets.batches import Source, draw_sample
 from data.sets.targets import IS_OBSTACLE, IS_SKY, IS_WATER
 from models.networks.layers import conv_block
 from models.networks.lookout import Network
-from models.training.loop import Plan, Progress, best_device, fit
+from models.training.loop import Plan, Progress, best_device, fast_arithmetic, fit
 
 BATCH = 8
 RATE = 1e-4
@@ -150,12 +150,14 @@ def train_published(
     plan: Plan,
 ) -> Progress:
     device = best_device()
-    network.to(device).train()
+    network.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
 
     def loss_of_batch(rng: Generator) -> Tensor:
         batch = published_batch(sources, network.fixed_side_px, rng)
         rgb, targets = (torch.from_numpy(part).to(device) for part in batch)
-        return network.loss(network.from_pixels(rgb), targets)
+        with fast_arithmetic():
+            logits = network.from_pixels(rgb)
+        return network.loss(logits.float(), targets)
 
     optimizer = torch.optim.Adam(network.parameters(), RATE)
     return fit(network, optimizer, loss_of_batch, plan, decay=False)
