@@ -53,6 +53,7 @@ class Engine:
         self.listeners: list[Callable[[], None]] = []
         self.frames_checked = 0
         self.check_s = 0.0
+        self.turned_s = now_s()  # When the loop last went round, with or without a camera.
         self.model_error: str | None = None
         self.settings_error: str | None = None
         self.revision = NO_FILE
@@ -199,6 +200,7 @@ class Engine:
     def _run(self) -> None:
         failures = 0
         while not self._stopping.is_set():
+            self.turned_s = now_s()
             before = self.frames_checked
             try:
                 self._run_camera()
@@ -219,6 +221,7 @@ class Engine:
         healthy_s = due_s = now_s()
         with closing(capture):
             while not self._stopping.is_set() and self._wanted_capture() == wanted:
+                self.turned_s = now_s()
                 wait_until(due_s)
                 if (frame := self._next_frame(capture)) is None:
                     continue
