@@ -36,8 +36,12 @@ STREAMLIT_OPTIONS = {
     "server.fileWatcherType": "none",
     "server.headless": True,
     "server.maxUploadSize": 500,
-    "theme.base": "light",
-    "theme.primaryColor": "#0b5394",
+    "theme.base": "dark",
+    "theme.backgroundColor": "#0f1720",
+    "theme.secondaryBackgroundColor": "#1b2733",
+    "theme.borderColor": "#33475b",
+    "theme.textColor": "#e8eef4",
+    "theme.primaryColor": "#2b7cd3",  # Blue, since green, red and amber belong to the verdicts.
 }
 
 

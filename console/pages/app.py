@@ -1,11 +1,13 @@
-"""The menu."""
+"""The menu: a few entries, some of which hold several pages."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from console.pages import flight, history, live, models, photos
+from console.pages import fleet, flight, history, live, models, photos
 from console.pages.setup.page import setup_page
 from console.site import Site
 from labeling.intake import Intake
@@ -13,70 +15,105 @@ from labeling.pages import editor, gallery, review, upload
 from widgets.name import ask_name, who
 from widgets.text import errors_shown, show_notice
 
-STYLE = """<style>
-[data-testid=stMainBlockContainer] { padding: 3.2rem 1.5rem 2rem }
-[data-testid=stHeader] { background: none }
-h1 { font-size: 1.8rem !important; padding-top: 0 !important }
-.st-key-canvas-frame [data-stale=true] { opacity: 1 !important }
-table :is(th, td) { padding: 0.25rem 0.5rem !important; font-size: 0.9rem }
-@media (max-width: 1100px) {
-  [data-testid=stHorizontalBlock]:has(table) > [data-testid=stColumn] { min-width: 100% }
-}
-@media (orientation: portrait) {
-  [data-testid=stColumn]:has(.stPlotlyChart),
-  .st-key-set-up > div > * > [data-testid=stColumn] { min-width: 100% }
-}
-</style>"""
+STYLE = Path(__file__).with_name("web") / "console.css"
+Draw = Callable[[Site], None]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One line of the menu, which leads to the first of its pages."""
+
+    title: str
+    icon: str
+    pages: dict[str, Draw]
+    is_offered: Callable[[Site], bool] = lambda site: True
+
+
+def _for_crew(draw: Callable[[Intake], None]) -> Draw:
+    def run(site: Site) -> None:
+        ask_name()
+        draw(site.intake(who()))
+
+    return run
+
+
+def _has_fleet(site: Site) -> bool:
+    return site.engine.settings.mqtt is not None
+
+
+MENU = [
+    Entry("Live", "videocam", {"Live": live.live_page}),
+    Entry("History", "history", {"History": history.history_page}),
+    Entry("Check photos", "image_search", {"Check photos": photos.photos_page}),
+    Entry("Fleet", "cell_tower", {"Fleet": fleet.fleet_page}, _has_fleet),
+    Entry("Set up", "tune", {"Set up": setup_page}),
+    Entry(
+        "Label",
+        "brush",
+        {
+            "Label": _for_crew(editor.editor_page),
+            "Add photos": _for_crew(upload.upload_page),
+            "Review": _for_crew(review.review_page),
+            "Gallery": _for_crew(gallery.gallery_page),
+        },
+    ),
+    Entry(
+        "Retrain", "model_training", {"Retrain": models.retrain_page, "Models": models.models_page}
+    ),
+    Entry(
+        "Flight",
+        "flight",
+        {"Depth": flight.depth_page, "Pilots": flight.pilots_page, "Landing": flight.landing_page},
+    ),
+]
+
+
+def _address(title: str) -> str:
+    return title.lower().replace(" ", "-")
+
+
+def _page(title: str, draw: Draw, site: Site) -> StreamlitPage:
+    def run() -> None:
+        with errors_shown():
+            draw(site)
+
+    return st.Page(run, title=title, url_path=_address(title), default=title == MENU[0].title)
+
+
+def _show_menu(site: Site, pages: dict[str, StreamlitPage], current: Entry) -> None:
+    with st.sidebar.container(key="menu", gap="xsmall"):
+        for entry in MENU:
+            if not entry.is_offered(site):
+                continue
+            first_page = pages[_address(next(iter(entry.pages)))]
+            # The style marks the entry that is open, whichever of its pages is shown.
+            with st.container(key="menu-current" if entry is current else None):
+                st.page_link(
+                    first_page, label=entry.title, icon=f":material/{entry.icon}:", width="stretch"
+                )
+
+
+def _show_neighbours(pages: dict[str, StreamlitPage], current: Entry) -> None:
+    with st.container(key="neighbours", horizontal=True, gap="xsmall"):
+        if len(current.pages) > 1:
+            for title in current.pages:
+                st.page_link(pages[_address(title)])
 
 
 def show(site: Site) -> None:
     # Without an icon of its own, the browser would fetch each page's icon from Google.
-    st.set_page_config("safelaunch", "🛟", layout="wide", initial_sidebar_state=210)
+    st.set_page_config("safelaunch", "🛟", layout="wide", initial_sidebar_state=200)
     st.html(STYLE)
-    pages: dict[str, StreamlitPage] = {}
-
-    def page(title: str, icon: str, draw: Callable[[Site], None]) -> StreamlitPage:
-        def run() -> None:
-            with errors_shown():
-                draw(site)
-
-        path = title.lower().replace(" ", "-")
-        pages[path] = st.Page(
-            run, title=title, icon=f":material/{icon}:", url_path=path, default=not pages
-        )
-        return pages[path]
-
-    def for_crew(draw: Callable[[Intake], None]) -> Callable[[Site], None]:
-        def run(site: Site) -> None:
-            ask_name()
-            draw(site.intake(who()))
-
-        return run
-
-    menu = {
-        "Operate": [
-            page("Live", "videocam", live.live_page),
-            page("Check photos", "image_search", photos.photos_page),
-            page("History", "history", history.history_page),
-            page("Fleet", "cell_tower", live.fleet_page),
-            page("Set up", "tune", setup_page),
-        ],
-        "Teach": [
-            page("Add photos", "upload", for_crew(upload.upload_page)),
-            page("Label", "brush", for_crew(editor.editor_page)),
-            page("Review", "fact_check", for_crew(review.review_page)),
-            page("Gallery", "photo_library", for_crew(gallery.gallery_page)),
-            page("Retrain", "model_training", models.retrain_page),
-            page("Models", "layers", models.models_page),
-        ],
-        "Flight": [
-            page("Depth", "landscape", flight.depth_page),
-            page("Pilots", "joystick", flight.pilots_page),
-            page("Landing", "flight_land", flight.landing_page),
-        ],
+    pages = {
+        _address(title): _page(title, draw, site)
+        for entry in MENU
+        for title, draw in entry.pages.items()
     }
     st.session_state.pages = pages
-    chosen = st.navigation(menu, expanded=True)
+    chosen = st.navigation(list(pages.values()), position="hidden")
+    current = next(entry for entry in MENU if chosen.title in entry.pages)
+    _show_menu(site, pages, current)
+    _show_neighbours(pages, current)
     with st.container(key="notices"):
         show_notice()
     chosen.run()

@@ -1,28 +1,13 @@
-"""Live and Fleet. A verdict is never shown in a Streamlit element: those outlive a dead server."""
-
-from pathlib import Path
+"""Live: the verdict now, and what led to it."""
 
 import streamlit as st
 
 from console.pages import charts
 from console.pages.setup.page import go_to
+from console.pages.watching import watching_component
 from console.site import Site
 from core.reasons import Reason
 from widgets import plots
-
-WEB = Path(__file__).with_name("web")
-
-
-def _watching_component(name: str) -> None:
-    def text(file: str) -> str:
-        return (WEB / file).read_text("utf-8")
-
-    st.components.v2.component(
-        f"safelaunch_{name}",
-        html=text(f"{name}.html"),
-        css=text("watch.css"),
-        js=text("watch.js") + text(f"{name}.js"),
-    )(key=name)
 
 
 def _offer_survey(site: Site) -> None:
@@ -43,7 +28,7 @@ def _offer_survey(site: Site) -> None:
 
 def live_page(site: Site) -> None:
     st.fragment(_offer_survey, run_every=2)(site)
-    _watching_component("live")
+    watching_component("live")
 
     @st.fragment(run_every=2)
     def recent() -> None:
@@ -57,15 +42,3 @@ def live_page(site: Site) -> None:
                 plots.show(charts.plan_view(reading, corridor))
 
     recent()
-
-
-def fleet_page(site: Site) -> None:
-    st.title("Fleet")
-    if site.engine.settings.mqtt is None:
-        st.info(
-            "One site needs no broker. To see several, give each an `[mqtt]` table in its settings."
-        )
-        st.code(
-            f'# {site.home.settings}\n[mqtt]\nhost = "broker.example"\nsite = "Långedrag"', "toml"
-        )
-    _watching_component("fleet")
