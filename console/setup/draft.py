@@ -23,6 +23,7 @@ IN_WORDS = {
     "second_opinion": "the second opinion",
     "journal_cap_mb": "the history's size",
     "mqtt": "the fleet",
+    "position": "the site's position",
     "survey": "the survey",
 }
 
@@ -86,8 +87,8 @@ class Draft:
         return Geometry(self.settings.corridor, aspect) if self.settings.corridor else None
 
     def load(self, earlier: Settings) -> None:
-        """The camera, its survey and the fleet stay as they are now."""
-        kept = ("source", "certificate", "delay_s", "survey", "mqtt")
+        """The camera, its survey, the fleet and the position stay as they are now."""
+        kept = ("source", "certificate", "delay_s", "survey", "mqtt", "position")
         self.settings = replace(earlier, **{name: getattr(self.base, name) for name in kept})
         self.refused = {}
 

@@ -16,6 +16,7 @@ from core.errors import InputError, require_between
 from core.files.atomic import locked, write_atomically
 from core.rules import Rules
 from core.site.home import Home
+from core.site.sun import Position
 from core.site.survey_file import load_survey
 from core.view.survey import Survey
 
@@ -59,6 +60,7 @@ class Settings(Rules):
     second_opinion: bool = False
     journal_cap_mb: int = 500
     mqtt: Mqtt | None = None
+    position: Position | None = None
     survey: Survey | None = None
 
     def __post_init__(self) -> None:
