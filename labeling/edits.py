@@ -1,7 +1,8 @@
 """A label is a first mask plus a list of edits. Edits are in fractions of the photo."""
 
+import uuid
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import cv2
@@ -19,6 +20,9 @@ class Edit:
     value: int = UNKNOWN
     points: tuple[Point, ...] = ()
     width: float = 0.0  # Of a brush, as a fraction of the photo's width.
+    # Names this one edit, so that sending it twice cannot add it twice.
+    key: str = field(default_factory=lambda: uuid.uuid4().hex)
+    author: str = ""  # Who may undo it. Empty: anyone.
 
 
 def _fixed_point(points: Iterable[Point], mask: Mask) -> Array:

@@ -87,7 +87,9 @@ class Session:
 
     def step(self, by: int, *, who: str) -> None:
         self.generation += 1
-        self.store.step(self.label.photo.id, by, revision=self.label.photo.revision, who=who)
+        if edits := self.label.undone[:1] if by > 0 else self.label.in_force[-1:]:
+            step = self.store.redo if by > 0 else self.store.undo
+            step(self.label.photo.id, edits[0].key, who=who)
         self.reload(own_changes=1)
 
     def submit(self, *, who: str) -> None:

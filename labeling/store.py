@@ -4,8 +4,9 @@ import hashlib
 import json
 import sqlite3
 import time
-from dataclasses import asdict, dataclass, fields
-from enum import StrEnum
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +14,32 @@ import numpy as np
 import pydantic
 
 from core.classes import CHANNEL_VALUES, Mask, Rgb
-from core.errors import InputError
 from core.files.database import Database
 from core.photos import encode_png, read_photo
 from core.site.home import Home
-from data.formats.masks import read_mask, resize_mask
-from labeling.edits import Edit, rasterise
+from labeling.edits import Edit
+from labeling.records import (
+    WORKING_PX,
+    AlreadyStoredError,
+    Event,
+    Label,
+    LabelConflictError,
+    LabelError,
+    Photo,
+    Status,
+)
 
-LABELS_FORMAT = 1
-WORKING_PX = 2048
+__all__ = [
+    "WORKING_PX",
+    "AlreadyStoredError",
+    "Label",
+    "LabelConflictError",
+    "LabelStore",
+    "Photo",
+    "Status",
+]
+
+LABELS_FORMAT = 2
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS photos (
     id INTEGER PRIMARY KEY, sha256 TEXT UNIQUE NOT NULL, name TEXT NOT NULL, file TEXT NOT NULL,
@@ -29,7 +47,8 @@ CREATE TABLE IF NOT EXISTS photos (
     flagged INTEGER NOT NULL DEFAULT 0, deleted INTEGER NOT NULL DEFAULT 0,
     status TEXT NOT NULL DEFAULT 'draft', revision INTEGER NOT NULL DEFAULT 0,
     model TEXT, doubt REAL NOT NULL DEFAULT 0, applied INTEGER NOT NULL DEFAULT 0,
-    shares TEXT NOT NULL DEFAULT '[]', side TEXT);
+    shares TEXT NOT NULL DEFAULT '[]', side TEXT,
+    partial INTEGER NOT NULL DEFAULT 0, former_status TEXT, former_edits TEXT);
 CREATE TABLE IF NOT EXISTS labels (
     photo INTEGER PRIMARY KEY REFERENCES photos, base BLOB NOT NULL, doubt BLOB,
     edits TEXT NOT NULL, checksum TEXT NOT NULL);
@@ -38,76 +57,40 @@ CREATE TABLE IF NOT EXISTS events (
     what TEXT NOT NULL, comment TEXT NOT NULL);
 CREATE INDEX IF NOT EXISTS events_by_photo ON events (photo)
 """
+_UPGRADES = {
+    2: """
+ALTER TABLE photos ADD COLUMN partial INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE photos ADD COLUMN former_status TEXT;
+ALTER TABLE photos ADD COLUMN former_edits TEXT
+"""
+}
 _EDITS = pydantic.TypeAdapter(tuple[Edit, ...])
-
-
-class Status(StrEnum):
-    DRAFT = "draft"
-    SUBMITTED = "submitted"
-    APPROVED = "approved"
-    SENT_BACK = "sent back"
-
-
-class LabelConflictError(InputError):
-    """Someone else has changed the label since it was shown."""
-
-
-@dataclass(frozen=True)
-class Photo:
-    id: int
-    sha256: str
-    name: str
-    file: str
-    width: int  # Upright, at full resolution.
-    height: int
-    taken: float | None
-    signature: bytes
-    flagged: bool
-    deleted: bool
-    status: str
-    revision: int
-    model: str | None  # Which model made the first mask. None: it was imported.
-    doubt: float
-    applied: int  # How many of the edits are in force. The rest can be redone.
-    shares: str  # JSON: the share of each class.
-    side: str | None  # Of the training split, once it has one.
-
-    @property
-    def origin(self) -> str:
-        return "corrected" if self.applied else "model-labelled" if self.model else "imported"
-
-    @property
-    def working_wh(self) -> tuple[int, int]:
-        scale = min(1.0, WORKING_PX / max(self.width, self.height))
-        return max(1, round(self.width * scale)), max(1, round(self.height * scale))
-
-
-@dataclass(frozen=True)
-class Label:
-    photo: Photo
-    base_png: bytes
-    doubt_png: bytes | None
-    edits: tuple[Edit, ...]
-
-    def base(self, size_wh: tuple[int, int]) -> Mask:
-        return resize_mask(read_mask(self.base_png, name=self.photo.name), size_wh)
-
-    def mask(self, size_wh: tuple[int, int] | None = None) -> Mask:
-        return rasterise(
-            self.base(size_wh or self.photo.working_wh), self.edits[: self.photo.applied]
-        )
-
-
-@dataclass(frozen=True)
-class Event:
-    at: float
-    who: str
-    what: str
-    comment: str
+_NO_FORMER = {"former_status": None, "former_edits": None}
 
 
 def _checksum(base_png: bytes, edits: str) -> str:
     return hashlib.sha256(base_png + edits.encode()).hexdigest()
+
+
+def _read_edits(text: str) -> tuple[Edit, ...]:
+    """Format 1 stored no keys. Such an edit is named by its place, and keeps that name."""
+    stored = [{"key": f"old-{place}", **edit} for place, edit in enumerate(json.loads(text))]
+    return _EDITS.validate_python(stored)
+
+
+def _digest(edits: Sequence[Edit]) -> str:
+    return hashlib.sha256(_EDITS.dump_json(tuple(edits))).hexdigest()
+
+
+def _status_after(label: Label, in_force: Sequence[Edit]) -> dict[str, Any]:
+    """What was approved or submitted was the label as it stood then, and only that."""
+    photo = label.photo
+    if photo.status in (Status.SUBMITTED, Status.APPROVED):
+        former = {"former_status": photo.status, "former_edits": _digest(label.in_force)}
+        return {"status": Status.DRAFT, **former}
+    if photo.former_edits and photo.former_edits == _digest(in_force):
+        return {"status": photo.former_status, **_NO_FORMER}
+    return {}
 
 
 def _shares(mask: Mask) -> str:
@@ -119,7 +102,7 @@ class LabelStore:
     def __init__(self, home: Home) -> None:
         self.folder = home.labels
         self.database = Database(
-            self.folder / "labels.sqlite", schema=_SCHEMA, version=LABELS_FORMAT
+            self.folder / "labels.sqlite", schema=_SCHEMA, version=LABELS_FORMAT, upgrades=_UPGRADES
         )
 
     def original_path(self, file: str) -> Path:
@@ -163,14 +146,20 @@ class LabelStore:
         revision: int | None = None,
     ) -> int:
         """Add a photo with its first mask. With `revision`, start a stored photo's label again."""
-        facts = facts | {"shares": _shares(mask), "applied": 0}
+        facts = facts | {"shares": _shares(mask), "applied": 0, **_NO_FORMER}
         base_png = encode_png(mask)
         doubt_png = None if doubt is None else encode_png(doubt)
         with self.database.open() as db:
             if revision is None:
                 marks = ", ".join(f":{name}" for name in facts)
-                query = f"INSERT INTO photos ({', '.join(facts)}) VALUES ({marks})"
-                photo_id = int(db.execute(query, facts).lastrowid or 0)
+                query = (
+                    f"INSERT INTO photos ({', '.join(facts)}) VALUES ({marks})"
+                    " ON CONFLICT (sha256) DO NOTHING"
+                )
+                added = db.execute(query, facts)
+                if not added.rowcount:
+                    raise AlreadyStoredError(f"{facts['name']} was just added by someone else.")
+                photo_id = int(added.lastrowid or 0)
             else:
                 photo_id = facts.pop("id")
                 self._update(db, photo_id, revision, **facts)
@@ -181,42 +170,63 @@ class LabelStore:
             self._note(db, photo_id, who, what)
             return photo_id
 
-    def add_edits(self, photo_id: int, edits: list[Edit], *, who: str) -> int:
-        """On top of what is there, so two people's strokes both last. Gives the old revision."""
-        with self.database.open() as db:
-            db.execute("BEGIN IMMEDIATE")
-            label = self._label(db, photo_id)
-            kept = [*label.edits[: label.photo.applied], *edits]
-            text = json.dumps([asdict(edit) for edit in kept])
-            db.execute(
-                "UPDATE labels SET edits = ?, checksum = ? WHERE photo = ?",
-                [text, _checksum(label.base_png, text), photo_id],
-            )
-            self._set_applied(db, label.photo, label.photo.revision, len(kept), who)
-            return label.photo.revision
+    def add_edits(self, photo_id: int, edits: Sequence[Edit], *, who: str) -> None:
+        """On top of what is there, so two people's strokes both last."""
+        with self._changing(photo_id) as (db, label):
+            known = {edit.key for edit in label.edits}
+            new = [edit for edit in edits if edit.key not in known]
+            if new:
+                # Drawing ends its author's chance to redo, and nobody else's.
+                authors = {"", *(edit.author for edit in new)}
+                undone = [edit for edit in label.undone if edit.author not in authors]
+                self._set_edits(db, label, [*label.in_force, *new], undone, who)
 
-    def step(self, photo_id: int, by: int, *, revision: int, who: str) -> None:
-        """Undo with -1, redo with 1."""
-        with self.database.open() as db:
-            label = self._label(db, photo_id)
-            applied = label.photo.applied + by
-            if 0 <= applied <= len(label.edits):
-                self._set_applied(db, label.photo, revision, applied, who)
+    def undo(self, photo_id: int, key: str, *, who: str) -> None:
+        """Takes back that one edit, whatever has been drawn since."""
+        with self._changing(photo_id) as (db, label):
+            if taken := [edit for edit in label.in_force if edit.key == key]:
+                kept = [edit for edit in label.in_force if edit.key != key]
+                self._set_edits(db, label, kept, [*taken, *label.undone], who)
+
+    def redo(self, photo_id: int, key: str, *, who: str) -> None:
+        with self._changing(photo_id) as (db, label):
+            if again := [edit for edit in label.undone if edit.key == key]:
+                undone = [edit for edit in label.undone if edit.key != key]
+                self._set_edits(db, label, [*label.in_force, *again], undone, who)
 
     def set_status(
-        self, photo_id: int, status: Status, *, revision: int, who: str, comment: str = ""
+        self, photo_id: int, status: Status, *, revision: int | None, who: str, comment: str = ""
     ) -> None:
+        """With `revision`, only if the label is still the one that was shown."""
         if status is Status.SENT_BACK and not comment.strip():
-            raise InputError("Say what should be changed before sending it back.")
-        shares = _shares(self.label(photo_id).mask())
-        with self.database.open() as db:
-            self._update(db, photo_id, revision, status=status, shares=shares)
+            raise LabelError("Say what should be changed before sending it back.")
+        with self._changing(photo_id) as (db, label):
+            photo = label.photo
+            if photo.deleted:
+                raise LabelError(f"{photo.name} has been deleted. Restore it first.")
+            # Submitting what is already submitted or approved has nothing to add.
+            if status is Status.SUBMITTED and photo.status in (status, Status.APPROVED):
+                return
+            shown = photo.revision if revision is None else revision
+            shares = _shares(label.mask())
+            self._update(db, photo_id, shown, status=status, shares=shares, **_NO_FORMER)
             self._note(db, photo_id, who, status, comment.strip())
 
     def set_deleted(self, photo_id: int, deleted: bool, *, who: str) -> None:
         with self.database.open() as db:
-            db.execute("UPDATE photos SET deleted = ? WHERE id = ?", [deleted, photo_id])
-            self._note(db, photo_id, who, "deleted" if deleted else "restored")
+            query = "UPDATE photos SET deleted = ?1 WHERE id = ?2 AND deleted != ?1"
+            if db.execute(query, [deleted, photo_id]).rowcount:
+                self._note(db, photo_id, who, "deleted" if deleted else "restored")
+
+    def discard(self, photo_id: int, *, revision: int) -> None:
+        """Removes a photo for good, with its label, its history and its files."""
+        with self._changing(photo_id) as (db, label):
+            self._update(db, photo_id, revision, deleted=True)  # Refuses if it has changed.
+            db.execute("DELETE FROM events WHERE photo = ?", [photo_id])
+            db.execute("DELETE FROM labels WHERE photo = ?", [photo_id])
+            db.execute("DELETE FROM photos WHERE id = ?", [photo_id])
+        self.original_path(label.photo.file).unlink(missing_ok=True)
+        self.working_path(label.photo.sha256).unlink(missing_ok=True)
 
     def flag(self, photo_id: int) -> None:
         with self.database.open() as db:
@@ -227,25 +237,42 @@ class LabelStore:
             query = "UPDATE photos SET side = ? WHERE id = ? AND side IS NULL"
             db.executemany(query, [(side, photo_id) for photo_id, side in sides.items()])
 
+    @contextmanager
+    def _changing(self, photo_id: int) -> Iterator[tuple[sqlite3.Connection, Label]]:
+        """The label as it is, which nobody else can change meanwhile."""
+        with self.database.open() as db:
+            db.execute("BEGIN IMMEDIATE")
+            yield db, self._label(db, photo_id)
+
     def _label(self, db: sqlite3.Connection, photo_id: int) -> Label:
         found = db.execute("SELECT * FROM photos WHERE id = ?", [photo_id]).fetchone()
         if found is None:
-            raise InputError(f"There is no photo number {photo_id}.")
+            raise LabelError(f"There is no photo number {photo_id}.")
         photo = Photo(*found)
         row = db.execute("SELECT * FROM labels WHERE photo = ?", [photo_id]).fetchone()
         if row is None or _checksum(bytes(row["base"]), row["edits"]) != row["checksum"]:
-            raise InputError(
+            raise LabelError(
                 f"The label of {photo.name} is damaged, and has been left as it is. "
                 f"Restore {self.database.path.name} from a backup, or delete the photo."
             )
-        return Label(photo, row["base"], row["doubt"], _EDITS.validate_json(row["edits"]))
+        return Label(photo, row["base"], row["doubt"], _read_edits(row["edits"]))
 
-    def _set_applied(
-        self, db: sqlite3.Connection, photo: Photo, revision: int, applied: int, who: str
+    def _set_edits(
+        self,
+        db: sqlite3.Connection,
+        label: Label,
+        in_force: list[Edit],
+        undone: list[Edit],
+        who: str,
     ) -> None:
-        # What was approved or submitted was the label as it stood then.
-        status = photo.status if photo.status == Status.SENT_BACK else Status.DRAFT
-        self._update(db, photo.id, revision, applied=applied, status=status)
+        photo, text = label.photo, _EDITS.dump_json((*in_force, *undone)).decode()
+        db.execute(
+            "UPDATE labels SET edits = ?, checksum = ? WHERE photo = ?",
+            [text, _checksum(label.base_png, text), photo.id],
+        )
+        status = _status_after(label, in_force)
+        self._update(db, photo.id, photo.revision, applied=len(in_force), **status)
+        # A run of one person's edits is one event.
         db.execute(
             "DELETE FROM events WHERE what = 'edited' AND who = ?"
             " AND rowid = (SELECT max(rowid) FROM events WHERE photo = ?)",

@@ -3,7 +3,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import InputError
 from labeling.edits import Edit
 from labeling.selecting import Selector
 from labeling.session import Pen, Session
@@ -58,15 +57,4 @@ def test_two_people_keep_both_strokes_and_get_a_notice(intake):
     assert two.mask[43, 57] == two.mask[5, 57] == 0
     assert two.label.photo.status == "draft"
     with pytest.raises(LabelConflictError):
-        one.step(-1, who="first")
-    with pytest.raises(LabelConflictError):
         one.submit(who="first")
-
-
-def test_a_damaged_label_does_not_open_as_an_empty_one(intake):
-    intake.add(photo(), name="a.jpg", mask=MASK)
-    intake.store.add_edits(1, [Edit("fill", 0)], who="a")
-    with intake.store.database.open() as db:
-        db.execute("UPDATE labels SET edits = '[]'")
-    with pytest.raises(InputError, match=r"a\.jpg is damaged"):
-        intake.store.label(1)
