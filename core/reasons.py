@@ -33,6 +33,7 @@ class Reason(StrEnum):
     # The calibration.
     NOTHING_WATCHED = auto()
     CORRIDOR_OUT_OF_VIEW = auto()
+    HEADING_NOT_WATCHED = auto()
     HORIZON_MISMATCH = auto()
     CAMERA_MOVED = auto()
     # The stream and the monitor.
@@ -70,12 +71,14 @@ class Meaning:
     shows_the_view: bool = False
     # It comes from counting pixels, so a higher threshold can lift it.
     depends_on_threshold: bool = False
-    # It comes and goes from frame to frame, and starts no new period in the journal.
+    # It comes and goes from frame to frame, so history names another reason if there is one.
     flutters: bool = False
     # The frame is not of this view, now. So nothing that it shows is a reason beside this one.
     voids_the_frame: bool = False
     # Frames arrive, but they are not of the present. If that lasts, the stream is opened again.
     needs_reconnecting: bool = False
+    # The equipment or its set-up has failed, and neither weather nor night is the cause.
+    is_outage: bool = False
 
 
 MEANINGS = {
@@ -141,6 +144,9 @@ MEANINGS = {
         shows_the_view=True,
         knows_other_headings=True,
     ),
+    Reason.HEADING_NOT_WATCHED: Meaning(
+        "That heading is not watched. Check the way yourself, or turn to one that is."
+    ),
     Reason.HORIZON_MISMATCH: Meaning(
         "There is water above the set horizon. Correct it in Set up.", shows_the_view=True
     ),
@@ -148,6 +154,7 @@ MEANINGS = {
         "The camera has moved. Aim it as it was, or survey again in Set up.",
         shows_the_view=True,
         voids_the_frame=True,
+        is_outage=True,
     ),
     Reason.STARTING: Meaning("Waiting for the first picture."),
     Reason.CLEARING: Meaning(
@@ -155,34 +162,39 @@ MEANINGS = {
         knows_other_headings=True,
         flutters=True,
     ),
-    Reason.STALE: Meaning("No fresh picture. Check the way yourself."),
+    Reason.STALE: Meaning("No fresh picture. Check the way yourself.", is_outage=True),
     Reason.CAMERA_LOST: Meaning(
-        "No contact with the camera. Check the way yourself; it is being retried."
+        "No contact with the camera. Check the way yourself; it is being retried.", is_outage=True
     ),
     Reason.CAMERA_HUNG: Meaning(
-        "The camera is not answering. Check the way yourself; it is being retried."
+        "The camera is not answering. Check the way yourself; it is being retried.", is_outage=True
     ),
     Reason.FROZEN: Meaning(
         "The picture has stopped moving. Check the way yourself, then the camera.",
         voids_the_frame=True,
         needs_reconnecting=True,
+        is_outage=True,
     ),
     Reason.LAGGING: Meaning(
         "The picture is arriving late. Check the way yourself, then the network.",
         needs_reconnecting=True,
+        is_outage=True,
     ),
     Reason.TOO_SLOW: Meaning(
-        "The camera sends too few pictures. Check the way yourself, then raise its frame rate."
+        "The camera sends too few pictures. Check the way yourself, then raise its frame rate.",
+        is_outage=True,
     ),
     Reason.SIZE_CHANGED: Meaning(
         "The picture changed size. Wait a moment, and check the window.", voids_the_frame=True
     ),
-    Reason.WORKER_CRASHED: Meaning("The check failed and is restarting. Check the way yourself."),
+    Reason.WORKER_CRASHED: Meaning(
+        "The check failed and is restarting. Check the way yourself.", is_outage=True
+    ),
     Reason.SETTINGS_CHANGED: Meaning(
         "The settings changed. Wait a moment while the way is checked again."
     ),
     Reason.SETTINGS_INVALID: Meaning(
-        "The settings file has an error. Mend it, or restore it in Set up."
+        "The settings file has an error. Mend it, or restore it in Set up.", is_outage=True
     ),
 }
 

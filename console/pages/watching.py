@@ -5,6 +5,8 @@ from pathlib import Path
 import streamlit as st
 
 WEB = Path(__file__).with_name("web")
+# When the console stops, Streamlit would lay a dialog about the internet over NO SIGNAL.
+UNCOVERED = "<style>[data-testid=stDialog] { display: none !important }</style>"
 
 
 def watching_component(name: str) -> None:
@@ -13,9 +15,10 @@ def watching_component(name: str) -> None:
     def text(file: str) -> str:
         return (WEB / file).read_text("utf-8")
 
+    st.html(UNCOVERED)
     st.components.v2.component(
         f"safelaunch_{name}",
         html=text(f"{name}.html"),
-        css=text("watch.css"),
+        css=text("watch.css") + text(f"{name}.css"),
         js=text("watch.js") + text(f"{name}.js"),
     )(key=name)

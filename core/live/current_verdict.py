@@ -22,6 +22,7 @@ class Sighting:
     frame: Frame
     result: CheckResult
     forecast: Forecast
+    has_seen_motion: bool = False  # Until it has, the picture may be frozen.
 
     @cached_property
     def overlay_jpeg(self) -> bytes:

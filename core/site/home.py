@@ -1,6 +1,8 @@
 """The folder that holds everything a site owns."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -47,6 +49,30 @@ class Home:
         return self.root / "journal.sqlite"
 
     @property
+    def pictures(self) -> Path:
+        return self.root / "pictures"
+
+    @property
+    def launches(self) -> Path:
+        return self.root / "launches"
+
+    @property
+    def token(self) -> Path:
+        return self.root / "token"
+
+    @property
+    def launcher_token(self) -> Path:
+        return self.root / "launcher-token"
+
+    @property
+    def console_lock(self) -> Path:
+        return self.root / "console.lock"
+
+    @property
+    def quick_check(self) -> Path:
+        return self.root / "quick-check"
+
+    @property
     def labels(self) -> Path:
         return self.root / "labels"
 
@@ -65,6 +91,26 @@ class Home:
     @property
     def flight(self) -> Path:
         return self.root / "flight"
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """Held by a running console. The system frees it if the console dies."""
+        import filelock  # It loads asyncio, which a plain check has no time for.
+
+        lock = filelock.FileLock(self.console_lock, blocking=False)
+        try:
+            self.root.mkdir(parents=True, exist_ok=True)
+            lock.acquire()
+        except filelock.Timeout:
+            raise InputError(
+                f"a console is running on {self.root}; stop it, or choose another --home"
+            ) from None
+        except OSError:
+            pass  # A card that has turned read-only takes no lock, and must not stop the verdict.
+        try:
+            yield
+        finally:
+            lock.release()
 
     def model_folder(self, name: str) -> Path:
         return SHIPPED_MODEL if name == SHIPPED else self.models / name
