@@ -164,10 +164,12 @@ MEANINGS = {
     ),
     Reason.STALE: Meaning("No fresh picture. Check the way yourself.", is_outage=True),
     Reason.CAMERA_LOST: Meaning(
-        "No contact with the camera. Check the way yourself; it is being retried.", is_outage=True
+        "No contact with the camera. Check the way yourself; it is being retried.",
+        is_outage=True,
     ),
     Reason.CAMERA_HUNG: Meaning(
-        "The camera is not answering. Check the way yourself; it is being retried.", is_outage=True
+        "The camera is not answering. Check the way yourself; it is being retried.",
+        is_outage=True,
     ),
     Reason.FROZEN: Meaning(
         "The picture has stopped moving. Check the way yourself, then the camera.",
@@ -188,13 +190,15 @@ MEANINGS = {
         "The picture changed size. Wait a moment, and check the window.", voids_the_frame=True
     ),
     Reason.WORKER_CRASHED: Meaning(
-        "The check failed and is restarting. Check the way yourself.", is_outage=True
+        "The check failed and is restarting. Check the way yourself.",
+        is_outage=True,
     ),
     Reason.SETTINGS_CHANGED: Meaning(
         "The settings changed. Wait a moment while the way is checked again."
     ),
     Reason.SETTINGS_INVALID: Meaning(
-        "The settings file has an error. Mend it, or restore it in Set up.", is_outage=True
+        "The settings file has an error. Mend it, or restore it in Set up.",
+        is_outage=True,
     ),
 }
 
