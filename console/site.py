@@ -44,7 +44,7 @@ class Site:
         return list(filter(None, problems))
 
     def intake(self, who: str) -> Intake:
-        return Intake(LabelStore(self.home), self.engine.checker, who)
+        return Intake(LabelStore(self.home), self.engine.checker, who, self.engine.settings.survey)
 
     def send_to_labelling(self, jpeg: bytes, *, taken: float, who: str) -> Receipt:
         name = time.strftime("frame-%Y%m%d-%H%M%S.jpg", time.localtime(taken))

@@ -7,7 +7,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 from PIL import ExifTags
 
@@ -17,12 +16,12 @@ from core.errors import InputError
 from core.files.archives import safe_name
 from core.files.atomic import write_atomically
 from core.photos import encode_jpeg, fit_within, open_image, read_photo, resize
-from core.rules import WHOLE_FRAME
+from core.view.survey import Survey
 from data.formats.pairs import require_same_shape
+from labeling.prelabel import prelabel
 from labeling.store import WORKING_PX, LabelStore, Photo, Status
 
 SIGNATURE_WH = (16, 12)
-DOUBT_MARGIN = 1.5  # Between the two likeliest classes, in log odds.
 
 
 @dataclass(frozen=True)
@@ -37,6 +36,7 @@ class Intake:
     store: LabelStore
     checker: LaunchChecker
     who: str
+    survey: Survey | None = None  # The site's, for pre-labels.
 
     def add(
         self,
@@ -83,13 +83,9 @@ class Intake:
     def _prelabel(
         self, rgb: Rgb, facts: dict[str, Any], revision: int | None, *, what: str
     ) -> None:
-        result = self.checker.check(rgb, WHOLE_FRAME)
-        ranked = np.sort(result.evidence.logits, axis=-1)
-        doubt = (ranked[..., -1] - ranked[..., -2] < DOUBT_MARGIN).astype(np.uint8)
-        # Every edge is doubtful for one cell. That is not worth a person's look.
-        doubt = cv2.morphologyEx(doubt, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+        mask, doubt = prelabel(self.checker, rgb, self.survey)
         facts = facts | {"model": self.checker.first_look.version, "doubt": float(doubt.mean())}
-        self.store.put(facts, result.mask, doubt, who=self.who, what=what, revision=revision)
+        self.store.put(facts, mask, doubt, who=self.who, what=what, revision=revision)
 
     def _duplicate(self, known: Photo, name: str, mask: Mask | None, *, approved: bool) -> Receipt:
         if known.deleted:
