@@ -11,7 +11,7 @@ import numpy as np
 from PIL import ExifTags
 
 from core.checker import LaunchChecker
-from core.classes import Mask, Rgb
+from core.classes import UNKNOWN, Mask, Rgb
 from core.errors import InputError
 from core.files.archives import safe_name
 from core.files.atomic import write_atomically
@@ -19,7 +19,7 @@ from core.photos import encode_jpeg, fit_within, open_image, read_photo, resize
 from core.view.survey import Survey
 from data.formats.pairs import require_same_shape
 from labeling.prelabel import prelabel
-from labeling.store import WORKING_PX, LabelStore, Photo, Status
+from labeling.store import WORKING_PX, LabelConflictError, LabelStore, Photo, Status
 
 SIGNATURE_WH = (16, 12)
 
@@ -56,29 +56,69 @@ class Intake:
         # A label may follow its photo, so long as it replaces nobody's work.
         if known and (mask is None or not _is_untouched(known)):
             return self._duplicate(known, name, mask, approved=approved)
-        rgb = fit_within(read_photo(content, name=name, side_px=WORKING_PX - 32), WORKING_PX)
+        rgb = _working_copy(content, name)
         if mask is not None:
             require_same_shape(rgb, mask, name=mask_name)
-        facts: dict[str, Any] = {"id": known.id} if known else _facts(content, name, rgb, taken)
-        if not known:
-            facts |= {"sha256": sha256, "file": sha256 + facts["file"], "flagged": flagged}
-            write_atomically(self.store.original_path(facts["file"]), content)
-            write_atomically(self.store.working_path(sha256), encode_jpeg(rgb, quality=93))
+        facts = {"id": known.id} if known else self._keep_files(content, name, rgb, taken)
+        facts |= {"flagged": True} if flagged else {}
         revision = known.revision if known else None
-        if mask is None:
-            self._prelabel(rgb, facts, revision, what="added")
-            return Receipt(name, "added")
-        facts |= {"model": None, "status": Status.APPROVED if approved else Status.SUBMITTED}
-        what = "imported as approved" if approved else "imported"
-        self.store.put(facts, mask, None, who=self.who, what=what, revision=revision)
-        return Receipt(name, "labelled")
+        try:
+            if mask is None:
+                self._prelabel(rgb, facts, revision, what="added")
+                return Receipt(name, "added")
+            facts |= {"model": None, "status": Status.APPROVED if approved else Status.SUBMITTED}
+            what = "imported as approved" if approved else "imported"
+            self.store.put(facts, mask, None, who=self.who, what=what, revision=revision)
+            return Receipt(name, "labelled")
+        except LabelConflictError:  # Another import was quicker, so now the photo is known.
+            return self.add(
+                content,
+                name=name,
+                mask=mask,
+                mask_name=mask_name,
+                approved=approved,
+                flagged=flagged,
+                taken=taken,
+            )
+
+    def set_partial_label(self, content: bytes, mask: Mask, *, name: str, taken: float) -> bool:
+        """The mask is unknown but for what a person vouched for. With no such pixel, it goes.
+
+        False, with nothing changed, if someone has worked on the photo in another way.
+        """
+        known = self.store.find(hashlib.sha256(content).hexdigest())
+        if known and (known.deleted or not known.partial or known.applied):
+            return False
+        if (mask == UNKNOWN).all():
+            if known:
+                self.store.discard(known.id, revision=known.revision)
+            return True
+        if known:
+            facts: dict[str, Any] = {"id": known.id}
+        else:
+            facts = self._keep_files(content, name, _working_copy(content, name), taken)
+        facts |= {"partial": True, "model": None, "status": Status.APPROVED}
+        revision = known.revision if known else None
+        self.store.put(facts, mask, None, who=self.who, what="quick check", revision=revision)
+        return True
 
     def refresh(self, photo: Photo) -> None:
         """A pre-label that nobody has touched is made again when the model has changed."""
         is_outdated = _is_untouched(photo) and photo.model != self.checker.first_look.version
         if is_outdated and not self.store.label(photo.id).edits:
             rgb = self.store.working_copy(photo)
-            self._prelabel(rgb, {"id": photo.id}, photo.revision, what="pre-labelled again")
+            with contextlib.suppress(LabelConflictError):  # Someone else has just opened it too.
+                self._prelabel(rgb, {"id": photo.id}, photo.revision, what="pre-labelled again")
+
+    def _keep_files(
+        self, content: bytes, name: str, rgb: Rgb, taken: float | None
+    ) -> dict[str, Any]:
+        """Writes a new photo and its working copy, and gives the facts for its row."""
+        sha256, facts = hashlib.sha256(content).hexdigest(), _facts(content, name, rgb, taken)
+        facts |= {"sha256": sha256, "file": sha256 + facts["file"]}
+        write_atomically(self.store.original_path(facts["file"]), content)
+        write_atomically(self.store.working_path(sha256), encode_jpeg(rgb, quality=93))
+        return facts
 
     def _prelabel(
         self, rgb: Rgb, facts: dict[str, Any], revision: int | None, *, what: str
@@ -102,6 +142,10 @@ class Intake:
                 )
                 message += ", and now approved"
         return Receipt(name, "duplicate", message)
+
+
+def _working_copy(content: bytes, name: str) -> Rgb:
+    return fit_within(read_photo(content, name=name, side_px=WORKING_PX - 32), WORKING_PX)
 
 
 def _is_untouched(photo: Photo) -> bool:

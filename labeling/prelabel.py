@@ -8,6 +8,7 @@ from core.classes import OBSTACLE, SKY, WATER, Array, Mask, Rgb
 from core.inspection import Inspection
 from core.rules import WHOLE_FRAME, Rules
 from core.view.survey import Survey
+from core.vision.evidence import CELL_PX
 from core.vision.findings import is_sharp, pieces, with_margin
 
 DOUBT_MARGIN = 1.5  # Between the two likeliest classes, in log odds.
@@ -35,7 +36,7 @@ def _doubt(logits: Array) -> Mask:
 
 
 def _known_from_survey(inspection: Inspection) -> dict[int, Array]:
-    """The pixels of each class, at reference size. None if the photo is of another view."""
+    """The pixels of each class, at reference size. Empty for a photo of another view."""
     framing, evidence = inspection.framing, inspection.evidence
     if framing.survey is None or not inspection.is_usable:
         return {}
@@ -48,7 +49,7 @@ def _known_from_survey(inspection: Inspection) -> dict[int, Array]:
     sky = in_this_photo(view.classes == SKY)
     # A mast or a bird may be in the sky today. A cloud is soft, and does not reach out of it.
     is_solid = ~np.isin(evidence.mask(evidence.shape_hw[::-1]), (WATER, SKY))
-    for rows, columns in pieces(is_solid):
+    for rows, columns in pieces(with_margin(is_solid, CELL_PX)):
         if not sky[rows, columns].all() or is_sharp(evidence.grey, rows, columns):
             sky[rows, columns] = False
     # Only landmarks prove that the land is where it was.
