@@ -13,6 +13,7 @@ from core.site.home import Home
 from data.simulator.camera import open_any_camera
 from flight.second_opinion import depth_objects
 from labeling.intake import Intake, Receipt
+from labeling.quick_check.collector import Collector
 from labeling.store import LabelStore
 
 
@@ -27,11 +28,12 @@ class Site:
         )
         self.recorder = Recorder(self.engine)
         self.fleet = FleetLink(self.engine)
+        self.collector = Collector(self.engine)
 
     @contextmanager
     def running(self) -> Iterator[None]:
         with ExitStack() as stack:
-            for part in (self.recorder, self.engine, self.fleet):
+            for part in (self.recorder, self.engine, self.fleet, self.collector):
                 part.start()
                 stack.callback(part.stop)
             yield
@@ -39,6 +41,7 @@ class Site:
     def problems(self) -> list[str]:
         """What is wrong that does not change the verdict."""
         problems = [self.recorder.error, self.engine.model_error, self.fleet.error]
+        problems.append(self.collector.error)
         if names := ", ".join(self.engine.overridden()):
             problems.append(f"Options that the console was started with replace the saved {names}.")
         return list(filter(None, problems))

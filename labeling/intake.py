@@ -87,7 +87,7 @@ class Intake:
         False, with nothing changed, if someone has worked on the photo in another way.
         """
         known = self.store.find(hashlib.sha256(content).hexdigest())
-        if known and (known.deleted or not known.partial or known.applied):
+        if known and not _is_as_answered(known):
             return False
         if (mask == UNKNOWN).all():
             if known:
@@ -146,6 +146,10 @@ class Intake:
 
 def _working_copy(content: bytes, name: str) -> Rgb:
     return fit_within(read_photo(content, name=name, side_px=WORKING_PX - 32), WORKING_PX)
+
+
+def _is_as_answered(photo: Photo) -> bool:
+    return photo.origin == "quick check" and photo.status == Status.APPROVED and not photo.deleted
 
 
 def _is_untouched(photo: Photo) -> bool:
