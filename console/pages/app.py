@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from console.pages import fleet, flight, history, live, models, photos
+from console.pages import fleet, flight, history, live, models, photos, quick_check
 from console.pages.setup.page import setup_page
 from console.site import Site
 from labeling.intake import Intake
@@ -47,6 +47,7 @@ MENU = [
     Entry("Check photos", "image_search", {"Check photos": photos.photos_page}),
     Entry("Fleet", "cell_tower", {"Fleet": fleet.fleet_page}, _has_fleet),
     Entry("Set up", "tune", {"Set up": setup_page}),
+    Entry("Quick check", "touch_app", {"Quick check": quick_check.quick_check_page}),
     Entry(
         "Label",
         "brush",
