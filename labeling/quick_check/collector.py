@@ -11,7 +11,8 @@ from core.errors import InputError
 from core.live.current_verdict import Sighting
 from core.live.engine import Engine
 from core.site.home import Home
-from labeling.quick_check.filming import Film
+from core.vision.second_look import SURE
+from labeling.quick_check.filming import SHORT_HOLD_S, Film, holding_in
 from labeling.quick_check.moments import Kind, Moment, Moments
 from labeling.quick_check.spots import Spot, find_spots
 
@@ -33,7 +34,7 @@ class Picker:
         self._home = home
         self._known: list[Moment] = []
         self._film: Film | None = None
-        self._filmed_at = 0.0
+        self._filmed_at, self._held_since_s = 0.0, math.inf
         self._read_s = self._searched_s = -math.inf
 
     @cached_property
@@ -43,8 +44,12 @@ class Picker:
     def see(self, sighting: Sighting, *, taken: float) -> None:
         """`taken` is the time of day, as `time.time` gives it."""
         rgb, time_s = sighting.frame.rgb, sighting.frame.arrived_s
-        if self._film is None and (spots := self._new_spots(sighting, taken)):
-            self._film, self._filmed_at = Film(spots, rgb, time_s), taken
+        self._held_since_s = (
+            min(self._held_since_s, time_s) if holding_in(sighting.result) else math.inf
+        )
+        held_s = max(0.0, time_s - self._held_since_s)
+        if self._film is None and (spots := self._new_spots(sighting, taken, held_s)):
+            self._film, self._filmed_at = Film(spots, rgb, time_s, held_s=held_s), taken
         if (film := self._film) is None:
             return
         film.see(rgb, sighting.result, time_s)
@@ -52,7 +57,7 @@ class Picker:
             self._film = None
             self._keep(film)
 
-    def _new_spots(self, sighting: Sighting, taken: float) -> list[Spot]:
+    def _new_spots(self, sighting: Sighting, taken: float, held_s: float) -> list[Spot]:
         time_s = sighting.frame.arrived_s
         if time_s - self._searched_s < SEARCH_S:
             return []
@@ -66,6 +71,7 @@ class Picker:
             spot
             for spot in find_spots(sighting.result.inspection)
             if (wants_doubts if spot.is_doubtful else wants_near_misses)
+            and (spot.odds < SURE or held_s < SHORT_HOLD_S)
             and not any(moment.is_like(spot) for moment in self._known)
         ]
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from core.classes import Rgb
+from core.obstacles import Obstacle
 from core.photos import encode_jpeg, fit_within, resize
 from core.result import CheckResult
 from core.rules import Window
@@ -38,19 +39,18 @@ class _Followed:
 class Film:
     """It keeps the first frame as a JPEG, and small squares of the rest."""
 
-    def __init__(self, spots: Sequence[Spot], rgb: Rgb, time_s: float) -> None:
+    def __init__(self, spots: Sequence[Spot], rgb: Rgb, time_s: float, *, held_s: float) -> None:
+        """`held_s` is how long something has been holding launches already."""
         self.jpeg = encode_jpeg(fit_within(rgb, FINE_PX), quality=88)
         self._followed = [_Followed(spot, _square_round(spot.box, rgb.shape)) for spot in spots]
-        self._started_s = time_s
+        self._started_s, self._patience_s = time_s, max(LOOP_S, SHORT_HOLD_S - held_s)
         self._lasted_s = 0.0
         self._has_cleared = False
 
     def see(self, rgb: Rgb, result: CheckResult, time_s: float) -> None:
         """The first frame too."""
         self._lasted_s = time_s - self._started_s
-        holding = [
-            obstacle for obstacle in result.obstacles if obstacle.blocking and result.reasons
-        ]
+        holding = holding_in(result)
         self._has_cleared |= not holding
         for each in self._followed:
             each.has_held |= any(each.spot.overlaps(obstacle) for obstacle in holding)
@@ -62,7 +62,7 @@ class Film:
     @property
     def is_over(self) -> bool:
         is_settled = len(self._worth_asking()) == len(self._followed)
-        return self._lasted_s >= (LOOP_S if is_settled else SHORT_HOLD_S)
+        return self._lasted_s >= (LOOP_S if is_settled else self._patience_s)
 
     def spots(self) -> list[Filmed]:
         return [
@@ -72,6 +72,10 @@ class Film:
 
     def _worth_asking(self) -> list[_Followed]:
         return [each for each in self._followed if self._has_cleared or each.spot.odds < SURE]
+
+
+def holding_in(result: CheckResult) -> list[Obstacle]:
+    return [obstacle for obstacle in result.obstacles if obstacle.blocking and result.reasons]
 
 
 def _square_round(box: Window, shape_hw: tuple[int, ...]) -> Window:
