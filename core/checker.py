@@ -16,7 +16,6 @@ from core.view.framing import Framing
 from core.view.survey import Survey
 from core.vision.clarity import detail_maps
 from core.vision.evidence import Evidence
-from core.vision.findings import with_margin
 from core.vision.first_look import FirstLook
 from core.vision.runtime import ProvenNetwork
 from core.vision.second_look import take_second_looks
@@ -30,6 +29,7 @@ class LaunchChecker:
         self.first_look = ProvenNetwork(Path(model) if model else Home.locate().model_in_use())
         self.second_look = self._companion("second-look")
         self.clarity = self._companion("clarity")
+        self._last_framing: Framing | None = None
 
     def _companion(self, name: str) -> ProvenNetwork:
         """A site retrains the first look alone, so its model uses the other networks as shipped."""
@@ -54,22 +54,28 @@ class LaunchChecker:
     def inspect(self, rgb: Rgb, rules: Rules, survey: Survey | None = None) -> Inspection:
         _require_frame(rgb)
         first = FirstLook(self.first_look, rgb, fixed_side_px=self.first_look.fixed_side_px)
-        framing = Framing.of(first.frame, rules, survey)
+        framing = self._framing(first.frame, rules, survey)
         evidence = self._look(first, framing)
         clarity = self.clarity(detail_maps(evidence.rgb, evidence.grey))
         size_wh = (rgb.shape[1], rgb.shape[0])
         return inspect(evidence, clarity, framing.with_the_sea(evidence), size_wh=size_wh)
+
+    def _framing(self, frame: Rgb, rules: Rules, survey: Survey | None) -> Framing:
+        """A fixed camera has the same one frame after frame, and its maps take time to draw."""
+        framing, last = Framing.of(frame, rules, survey), self._last_framing
+        if last and framing.is_same_as(last):
+            return last
+        self._last_framing = framing
+        return framing
 
     def _look(self, first: FirstLook, framing: Framing) -> Evidence:
         if self.first_look.fixed_side_px:  # A published network is run as it was published.
             return Evidence.of_first_look(first.frame, first.logits)
         if window := framing.rules.rectangle:
             first.at_window(window)
-        way, beside = with_margin(framing.way) & ~framing.unwatched, None
-        if geometry := framing.geometry:
-            look_along(first, geometry, framing.unwatched)
-            beside = geometry.below_horizon(framing.cells_hw) & ~framing.unwatched & ~way
-        return take_second_looks(self.second_look, first, way, beside)
+        if framing.geometry:
+            look_along(first, framing.geometry, framing.unwatched)
+        return take_second_looks(self.second_look, first, framing.searched, framing.beside)
 
 
 def _require_frame(rgb: object) -> None:

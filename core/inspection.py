@@ -2,10 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from core.classes import Array
-from core.corridor.coverage import coverage
 from core.corridor.geometry import Geometry
 from core.corridor.looks import has_too_few_pixels
 from core.corridor.ranging import in_corridor
@@ -17,8 +14,7 @@ from core.vision import picture_checks
 from core.vision.evidence import Evidence
 from core.vision.findings import Thing, covered_by, in_window, is_soft
 
-MIN_WATCHED_SHARE = 0.25  # Of a window.
-MAX_HIDDEN_SHARE = 0.5  # Of a corridor's water in view, counted in metres.
+MOST_HIDDEN_WINDOW, MOST_HIDDEN_CORRIDOR = 0.75, 0.5  # Shares of the way.
 ON_THE_HORIZON = 0.01  # Of the frame's height.
 WIDE_FAULT = 0.25  # Of the watched cells.
 
@@ -98,19 +94,15 @@ def _things(evidence: Evidence, framing: Framing) -> list[Thing]:
 
 
 def _faults_of_the_set_up(framing: Framing, size_wh: tuple[int, int]) -> list[Reason]:
-    geometry, way = framing.geometry, framing.way
+    geometry = framing.geometry
     tests = {Reason.OVERHEAD: framing.has_something_overhead}
-    if geometry is None:
-        is_hidden = np.count_nonzero(way & ~framing.unwatched) < MIN_WATCHED_SHARE * way.sum()
-    else:
-        is_hidden = (
-            bool((way & framing.unwatched).any())
-            and coverage(geometry, framing.unwatched).hidden_share > MAX_HIDDEN_SHARE
-        )
+    if geometry:
         tests |= {
-            Reason.CORRIDOR_OUT_OF_VIEW: not geometry.in_view(geometry.corridor.heading_deg),
+            Reason.CORRIDOR_OUT_OF_VIEW: geometry.corridor.heading_deg
+            not in geometry.headings_in_view,
             Reason.HORIZON_MISMATCH: framing.is_horizon_too_low,
             Reason.TOO_SMALL: has_too_few_pixels(geometry, size_wh[0]),
         }
-    tests[Reason.NOTHING_WATCHED] = bool(is_hidden)
+    most_hidden = MOST_HIDDEN_CORRIDOR if geometry else MOST_HIDDEN_WINDOW
+    tests[Reason.NOTHING_WATCHED] = framing.hidden_share > most_hidden
     return [reason for reason, applies in tests.items() if applies]

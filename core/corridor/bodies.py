@@ -8,8 +8,9 @@ import numpy as np
 
 from core.classes import SKY, Array
 from core.corridor.geometry import Geometry
+from core.fitting import median
 from core.vision.evidence import CELL_PX, REFERENCE_PX, Evidence
-from core.vision.findings import pieces
+from core.vision.findings import contrast_with, pieces
 
 SHORE_PX = REFERENCE_PX // 4 + 1  # Anything this wide may be a shore, with a range to each column.
 SPAN_PX = REFERENCE_PX // 8 + 1
@@ -108,8 +109,8 @@ def _sharpen_waterline(body: Body, evidence: Evidence) -> None:
     if not len(columns):
         return
     patch = evidence.rgb[foot - 2 * FAT_PX : foot + FAT_PX, columns.min() : columns.max() + 1]
-    water = np.median(patch[2 * FAT_PX :], axis=(0, 1))
-    contrast = np.abs(patch[: 2 * FAT_PX + 1] - water).max(axis=2)
+    water = median(patch[2 * FAT_PX :].reshape(-1, 3))
+    contrast = contrast_with(water, patch[: 2 * FAT_PX + 1])
     # The strongest few pixels of each row, since a pole fills little of its outline.
     profile = np.sort(contrast, axis=1)[:, -max(1, contrast.shape[1] // 3) :].mean(axis=1)
     excess = profile - profile.min()
@@ -126,9 +127,9 @@ def true_size_px(body: Body, evidence: Evidence) -> tuple[int, int]:
     rows, columns = body.rows - top, body.columns - left
     is_water = np.ones(patch.shape[:2], bool)
     is_water[rows, columns] = False
-    contrast = np.abs(patch - np.median(patch[is_water], axis=0)).max(axis=2)
+    contrast = contrast_with(median(patch[is_water]), patch)
     own = contrast[rows, columns]
-    differs = own > max(OVER_RIPPLES * np.median(contrast[is_water]), FAINTEST_PART * own.max())
+    differs = own > max(OVER_RIPPLES * median(contrast[is_water]), FAINTEST_PART * own.max())
     if differs.any():
         rows, columns = rows[differs], columns[differs]
     return int(np.ptp(rows)) + 1, int(np.ptp(columns)) + 1

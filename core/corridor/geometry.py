@@ -25,7 +25,7 @@ class Geometry:
 
     def angles(self, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
         """Bearing, and dip below the horizon, in radians."""
-        east, north, up = np.moveaxis(self.camera.rays(x, y), -1, 0)
+        east, north, up = self.camera.rays(x, y)
         return np.arctan2(east, north), np.arctan2(-up, np.hypot(east, north))
 
     def angles_of_pixels(
@@ -40,7 +40,8 @@ class Geometry:
         error = math.radians(c.horizon_error_deg)
 
         def on_water(height_m: float, angle: Array) -> Array:
-            return np.where(angle > 0, height_m / np.tan(angle.clip(1e-9, 1.57)), np.inf)
+            steep = np.minimum(np.maximum(angle, 1e-9), 1.57)  # Short of flat and of straight down.
+            return np.where(angle > 0, height_m / np.tan(steep), np.inf)
 
         dips = np.asarray(dip)
         return (

@@ -38,11 +38,18 @@ class Pinhole:
         cos, sin = math.cos(roll), math.sin(roll)
         return np.stack([right * cos - down * sin, right * sin + down * cos, forward])
 
-    def rays(self, x: ArrayLike, y: ArrayLike) -> Array:
-        """World directions through image positions, one unit long along the optical axis."""
-        across = (np.asarray(x) - 0.5) / self.focal
-        down = (np.asarray(y) - 0.5) * self.aspect / self.focal
-        return np.asarray(np.stack(np.broadcast_arrays(across, down, 1.0), axis=-1) @ self.axes)
+    def rays(self, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array, Array]:
+        """East, north and up of the world directions through image positions.
+
+        Each direction is one unit long along the optical axis.
+        """
+        across = np.subtract(x, 0.5) / self.focal
+        down = np.subtract(y, 0.5) * (self.aspect / self.focal)
+        east, north, up = (
+            across * of_right + down * of_down + of_forward
+            for of_right, of_down, of_forward in self.axes.T.tolist()
+        )
+        return east, north, up
 
     def project(self, points_m: ArrayLike) -> Array:
         """Image positions of world points. NaN for those behind the camera."""

@@ -92,7 +92,9 @@ def _as_thing(body: Body, evidence: Evidence, geometry: Geometry, window: Array)
     lowest = body.part(body.rows == lowest_rows[body.columns])
     bearing, least_m, is_low = _place(lowest, geometry, evidence.shape_hw)
     is_inside = geometry.contains(bearing, least_m, geometry.corridor.heading_deg) & is_low
-    in_the_way = np.isin(body.columns, lowest.columns[is_inside], kind="table")
+    is_column_inside = np.zeros(evidence.shape_hw[1], bool)
+    is_column_inside[lowest.columns[is_inside]] = True
+    in_the_way = is_column_inside[body.columns]
     thing = describe(
         evidence, body.rows, body.columns, in_the_way | window[body.rows, body.columns]
     )

@@ -7,13 +7,14 @@ import cv2
 import numpy as np
 
 from core.classes import WATER, Array, Rgb
+from core.corridor.coverage import coverage
 from core.corridor.geometry import Geometry
 from core.rules import Rules
 from core.view.aim import Aim, View, aim_by_landmarks, aim_by_sea
 from core.view.horizon import Horizon, find_horizon, shows_edge_at
 from core.view.survey import FixtureKind, Survey
 from core.vision.evidence import CELL_PX, Evidence
-from core.vision.findings import covered_by
+from core.vision.findings import covered_by, with_margin
 
 # Of the frame's height. A horizon that is seen between these above the set one is used instead.
 RAISED_FROM, RAISED_UP_TO = 0.004, 0.05
@@ -41,6 +42,18 @@ class Framing:
             return cls(rules, shape_hw)
         return cls(rules, shape_hw, survey)._aimed(aim)
 
+    def is_same_as(self, other: "Framing") -> bool:
+        """Whether the two have the same maps, so that those need not be drawn again."""
+        is_same_view = self.survey is other.survey and self.lost_view is other.lost_view
+        is_same_aim = self.aim.is_proven == other.aim.is_proven and np.array_equal(
+            self.aim.movement, other.aim.movement
+        )
+        return (
+            is_same_view
+            and is_same_aim
+            and (self.shape_hw, self.rules) == (other.shape_hw, other.rules)
+        )
+
     def _aimed(self, aim: Aim) -> "Framing":
         if aim.has_moved and self.survey:
             return replace(self, aim=aim, survey=None, lost_view=self.survey.view)
@@ -51,7 +64,8 @@ class Framing:
         framing = self
         if self.survey and not self.survey.view.has_landmarks:
             horizon = find_horizon(evidence.grey, evidence.cell_classes)
-            framing = self._aimed(aim_by_sea(self.survey.view, evidence, horizon))
+            aimed = self._aimed(aim_by_sea(self.survey.view, evidence, horizon))
+            framing = self if aimed.is_same_as(self) else aimed
         return framing._with_horizon_checked(evidence)
 
     def _with_horizon_checked(self, evidence: Evidence) -> "Framing":
@@ -111,6 +125,27 @@ class Framing:
             return zones
         scenery = cv2.resize(self.scenery.view(np.uint8), self.cells_hw[::-1])
         return np.asarray(zones | scenery.view(bool))
+
+    @cached_property
+    def hidden_share(self) -> float:
+        """How much of the way is unwatched. In a corridor, it is counted in metres."""
+        is_hidden = self.way & self.unwatched
+        if self.geometry and is_hidden.any():
+            return coverage(self.geometry, self.unwatched).hidden_share
+        return np.count_nonzero(is_hidden) / max(1, np.count_nonzero(self.way))
+
+    @cached_property
+    def searched(self) -> Array:
+        """The cells in which even a faint sign gets a second look."""
+        return np.asarray(with_margin(self.way) & ~self.unwatched)
+
+    @cached_property
+    def beside(self) -> Array | None:
+        """The watched water round a corridor."""
+        if self.geometry is None:
+            return None
+        water = self.geometry.below_horizon(self.cells_hw)
+        return np.asarray(water & ~self.unwatched & ~self.searched)
 
     @property
     def has_something_overhead(self) -> bool:

@@ -7,11 +7,12 @@ import numpy as np
 
 from core.classes import SKY, Array
 from core.corridor.geometry import Geometry
+from core.fitting import median
 from core.rules import Window
 from core.view.aim import View
 from core.view.survey import Fixture, FixtureKind, Scenery
 from core.vision.evidence import DOUBT, Evidence
-from core.vision.findings import is_sharp, pieces, with_margin
+from core.vision.findings import contrast_with, is_sharp, pieces, with_margin
 
 USUAL_SHARE = 0.5  # Of the survey's frames, in which scenery is an obstacle.
 SOMETIMES = 0.1
@@ -152,7 +153,7 @@ def _is_fringe(rows: Array, columns: Array, evidence: Evidence, excused: Array) 
     if evidence.odds[area][rows, columns].max() < FRINGE_ODDS:
         return True
     picture, is_open = evidence.rgb[area], ~excused[area]
-    water = np.median(picture[is_open], axis=0)
+    water = median(picture[is_open])
     shows = np.zeros(is_open.shape, np.uint8)
-    shows[rows, columns] = np.abs(picture[rows, columns] - water).max(axis=1) > SOLID_CONTRAST
+    shows[rows, columns] = contrast_with(water, picture[rows, columns]) > SOLID_CONTRAST
     return not cv2.erode(shows, np.ones(SOLID_HW, np.uint8), borderValue=(0,)).any()

@@ -71,5 +71,8 @@ def close_up_side_px(thing_px: float, frame_px: int) -> float:
 def close_up(rgb: Rgb, centre_xy: tuple[float, float], side_px: float, *, to_px: int) -> Rgb:
     """A square from the frame at its own resolution, scaled to `to_px`."""
     side = max(2, round(side_px))
-    square = cv2.getRectSubPix(rgb, (side, side), (centre_xy[0] - 0.5, centre_xy[1] - 0.5))
+    left, top = (round(middle - side / 2) for middle in centre_xy)
+    square = rgb[max(0, top) : top + side, max(0, left) : left + side]
+    if square.shape[:2] != (side, side):  # It reaches past the frame, whose edge is then repeated.
+        square = cv2.getRectSubPix(rgb, (side, side), (centre_xy[0] - 0.5, centre_xy[1] - 0.5))
     return resize(square, (to_px, to_px))

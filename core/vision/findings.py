@@ -1,13 +1,14 @@
 """From a map of odds to things, and those that stand in a window."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from core.classes import OBSTACLE, UNKNOWN, Array
+from core.fitting import median
 from core.obstacles import Obstacle
 from core.rules import Window, Zone
 from core.vision.evidence import CELL_PX, DOUBT, Evidence
@@ -51,17 +52,27 @@ def places_of(marked: Array) -> tuple[Array, Array]:
     return np.divmod(np.flatnonzero(marked), marked.shape[1])
 
 
-def pieces(suspect: Array) -> Iterator[tuple[Array, Array]]:
+def pieces(suspect: Array) -> list[tuple[Array, Array]]:
     """Rows and columns of each connected piece, the largest first."""
-    x0, y0, wide, tall = cv2.boundingRect(suspect.view(np.uint8))
-    if not wide:
-        return
-    part = suspect[y0 : y0 + tall, x0 : x0 + wide].astype(np.uint8)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(part)
-    for label in 1 + np.argsort(-stats[1:, cv2.CC_STAT_AREA]):
-        x, y, width, height, _ = stats[label]
-        rows, columns = places_of(labels[y : y + height, x : x + width] == label)
-        yield rows + (y + y0), columns + (x + x0)
+    # Tracing outlines costs a tenth of labelling every pixel, when few are marked.
+    outlines, family = cv2.findContours(
+        suspect.view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE
+    )
+    parents = family[0, :, 3] if outlines else ()
+    # An outline with a parent is the rim of a hole.
+    outer = (outline for outline, parent in zip(outlines, parents, strict=True) if parent < 0)
+    found = [_piece_inside(outline, suspect) for outline in outer]
+    return sorted(found, key=lambda piece: (-len(piece[0]), piece[0][0], piece[1][0]))
+
+
+def _piece_inside(outline: Array, suspect: Array) -> tuple[Array, Array]:
+    left, top, width, height = cv2.boundingRect(outline)
+    box = suspect[top : top + height, left : left + width].astype(np.uint8)
+    # Other pieces may reach into the box, so this one is given a value of its own.
+    x, y = outline[0, 0].tolist()
+    cv2.floodFill(box, None, (x - left, y - top), (2,), flags=8)
+    rows, columns = places_of(box == 2)
+    return rows + top, columns + left
 
 
 def describe(evidence: Evidence, rows: Array, columns: Array, in_the_way: Array) -> Thing:
@@ -87,8 +98,16 @@ def describe(evidence: Evidence, rows: Array, columns: Array, in_the_way: Array)
         marked_px=len(blocking),
         doubtful_px=int(np.count_nonzero(blocking > DOUBT)),
         obstacle_px=int(np.count_nonzero(blocking > 0)),
-        is_veil=bool((classes == UNKNOWN).sum() > 10 * (classes == OBSTACLE).sum()),
+        is_veil=bool(
+            np.count_nonzero(classes == UNKNOWN) > 10 * np.count_nonzero(classes == OBSTACLE)
+        ),
     )
+
+
+def contrast_with(colour: Array, pixels: Array) -> Array:
+    """How far each pixel is from that colour, in the channel where it is farthest."""
+    gaps = np.abs(pixels - colour)
+    return np.asarray(np.maximum(np.maximum(gaps[..., 0], gaps[..., 1]), gaps[..., 2]))
 
 
 def is_sharp(grey: Array, rows: Array, columns: Array) -> bool:
@@ -100,7 +119,7 @@ def is_sharp(grey: Array, rows: Array, columns: Array) -> bool:
     near_edges = cv2.dilate(edges, np.ones((2 * CELL_PX + 1, 3), np.uint8))
     sharpest = np.zeros(part.shape[1], np.uint8)
     np.maximum.at(sharpest, columns - left, near_edges[rows - top, columns - left])
-    return bool(np.median(sharpest[np.unique(columns) - left]) >= CRISP_EDGE)
+    return bool(median(sharpest[np.unique(columns) - left]) >= CRISP_EDGE)
 
 
 def is_soft(evidence: Evidence, thing: Thing) -> bool:
@@ -111,9 +130,11 @@ def is_soft(evidence: Evidence, thing: Thing) -> bool:
 
 
 def in_window(evidence: Evidence, marked: Array, window: Window) -> list[Thing]:
-    area, inside = np.zeros(evidence.shape_hw, bool), window.slices(evidence.shape_hw)
-    area[inside] = marked[inside]
-    found = (describe(evidence, *piece, np.ones(len(piece[0]), bool)) for piece in pieces(area))
+    down, across = window.slices(evidence.shape_hw)
+    found = (
+        describe(evidence, rows + down.start, columns + across.start, np.ones(len(rows), bool))
+        for rows, columns in pieces(marked[down, across])
+    )
     return [replace(thing, may_leave=_is_at_edge(thing.obstacle, window)) for thing in found]
 
 

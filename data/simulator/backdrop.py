@@ -43,9 +43,8 @@ class Backdrop:
         self._weather = scene.weather
         width, height = size_wh
         rng = np.random.default_rng([scene.seed, 3])
-        rays = camera.rays(
-            (np.arange(width) + 0.5) / width, (np.arange(height)[:, None] + 0.5) / height
-        ).astype(np.float32)
+        x, y = (np.arange(width) + 0.5) / width, (np.arange(height)[:, None] + 0.5) / height
+        rays = np.stack(camera.rays(x, y), axis=-1).astype(np.float32)
         level = np.hypot(rays[..., 0], rays[..., 1])
         rise, bearing = rays[..., 2] / level, np.arctan2(rays[..., 0], rays[..., 1])
         zenith, self._horizon, deep = np.array(PALETTES[scene.weather.palette], np.float32)
