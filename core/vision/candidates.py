@@ -73,6 +73,9 @@ def close_up(rgb: Rgb, centre_xy: tuple[float, float], side_px: float, *, to_px:
     side = max(2, round(side_px))
     left, top = (round(middle - side / 2) for middle in centre_xy)
     square = rgb[max(0, top) : top + side, max(0, left) : left + side]
-    if square.shape[:2] != (side, side):  # It reaches past the frame, whose edge is then repeated.
-        square = cv2.getRectSubPix(rgb, (side, side), (centre_xy[0] - 0.5, centre_xy[1] - 0.5))
+    height, width = rgb.shape[:2]
+    past_the_edges = (-top, top + side - height, -left, left + side - width)
+    if max(past_the_edges) > 0:
+        border = (max(0, pixels) for pixels in past_the_edges)
+        square = cv2.copyMakeBorder(square, *border, cv2.BORDER_REPLICATE)
     return resize(square, (to_px, to_px))
