@@ -36,19 +36,23 @@ log = logging.getLogger(__name__)
 
 
 class Engine:
-    """`overrides` are settings given on the command line, in force until the next Apply."""
+    """`overrides` are settings given on the command line, in force until the next Apply.
+
+    `without_file` are the settings of a home that has saved none.
+    """
 
     def __init__(
         self,
         home: Home,
         *,
         overrides: dict[str, Any] | None = None,
+        without_file: Settings | None = None,
         opener: Opener = open_camera,
         second_opinion: SecondOpinion | None = None,
     ) -> None:
         self._second_opinion = second_opinion
         self.home, self.opener, self.store = home, opener, SettingsStore(home)
-        self._overrides = overrides or {}
+        self._overrides, self._without_file = overrides or {}, without_file
         self.checker = LaunchChecker(home.model_in_use())
         self.listeners: list[Callable[[], None]] = []
         self.frames_checked = 0
@@ -138,6 +142,8 @@ class Engine:
             if self.revision == NO_FILE and had_file:
                 raise InputError(f"{self.home.settings}: the file is gone")
             saved, self.revision = self.store.load()
+            if self.revision == NO_FILE:
+                saved = self._without_file or saved
             source = self._overrides.get("source", saved.source)
             self._use(saved, saved.survey or recorded_view(self.home.surveys, source))
         except (InputError, OSError) as error:

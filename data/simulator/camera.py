@@ -12,11 +12,15 @@ from data.simulator.scene import welcome_scene
 FPS = 12
 
 
+def welcome_camera(seed: int = 0) -> Renderer:
+    return Renderer(welcome_scene(seed), width_px=960)
+
+
 def open_any_camera(source: str, certificate: str | None = None) -> Iterator[Shot]:
     if kind_of(source) is not SourceKind.SIMULATOR:
         yield from open_camera(source, certificate)
         return
-    renderer = Renderer(welcome_scene(int(source.partition(":")[2] or 0)), width_px=960)
+    renderer = welcome_camera(seed=int(source.partition(":")[2] or 0))
     started_s = now_s()
     while True:
         moment_s = now_s()

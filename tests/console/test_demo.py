@@ -1,0 +1,27 @@
+from console.demo import demo_settings
+from core.checker import LaunchChecker
+from core.live.engine import Engine
+from core.site.home import SHIPPED_MODEL
+from core.site.settings import Settings, SettingsStore
+from data.simulator.camera import welcome_camera
+
+
+def test_a_new_home_gets_a_surveyed_corridor_that_clears_and_holds(home):
+    settings = Engine(home, without_file=demo_settings(home, {})).settings
+    checker, camera = LaunchChecker(SHIPPED_MODEL), welcome_camera()
+
+    def verdict_at(time_s):
+        return checker.check_by(camera.render(time_s).rgb, settings, settings.survey).verdict
+
+    assert settings.corridor
+    assert settings.survey.scenery
+    assert (verdict_at(1), verdict_at(13)) == ("safe", "unsafe")
+    assert not home.settings.exists()
+
+
+def test_it_never_touches_a_camera_or_settings_of_the_users_own(home):
+    assert demo_settings(home, {"source": "0"}) == Settings()
+    engine = Engine(home, without_file=demo_settings(home, {}))
+    engine.apply(Settings(source="0"), revision=SettingsStore(home).revision())
+    assert engine.settings == Settings(source="0")
+    assert demo_settings(home, {}) == Settings()
