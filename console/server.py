@@ -13,7 +13,8 @@ from fastapi import FastAPI
 from streamlit.web import bootstrap
 
 from console.http.api import create_api
-from console.http.guard import Guard, token_for
+from console.http.guard import Guard
+from console.http.tokens import tokens_for
 from console.site import Site
 from core.errors import InputError
 from core.site.home import Home
@@ -48,7 +49,7 @@ STREAMLIT_OPTIONS = {
 def serve(
     home: Home, overrides: dict[str, Any], *, host: str, port: int, names: list[str], browse: bool
 ) -> None:
-    token = token_for(host, home)
+    tokens = tokens_for(host, home)
     try:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -76,20 +77,21 @@ def serve(
         with site.running():
             async with streamlit_lifespan(app):
                 print(f"The console is at {address} (Ctrl+C stops it)", flush=True)
-                if token:
+                if tokens:
                     print(
-                        f"It needs ?token=... from SAFELAUNCH_TOKEN or {home.root / 'token'}",
+                        f"It needs ?token=... from SAFELAUNCH_TOKEN or {home.token}\n"
+                        f"A launcher's is in SAFELAUNCH_LAUNCHER_TOKEN or {home.launcher_token}",
                         flush=True,
                     )
                 if browse:
-                    link = f"{address}?token={token}" if token else address
+                    link = f"{address}?token={tokens.operator}" if tokens else address
                     threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
                 yield
 
     api = create_api(site, lifespan=lifespan)
     api.mount("/", streamlit)
     config = uvicorn.Config(
-        Guard(api, host=host, token=token, names=names),
+        Guard(api, host=host, tokens=tokens, names=names),
         log_level="warning",
         proxy_headers=False,
         ws_per_message_deflate=False,

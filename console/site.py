@@ -7,12 +7,18 @@ from functools import partial
 from typing import Any
 
 from console.fleet import FleetLink
+from console.sending import send_picture
 from core.live.engine import Engine
-from core.live.journal_writer import Recorder
+from core.live.other_headings import OtherHeadings
+from core.record.accounts import account
+from core.record.launches import Launches
+from core.record.launching import LaunchDesk
+from core.record.recorder import Recorder
 from core.site.home import Home
+from core.site.journal import Journal
 from data.simulator.camera import open_any_camera
 from flight.second_opinion import depth_objects
-from labeling.intake import Intake, Receipt
+from labeling.intake import Intake
 from labeling.quick_check.collector import Collector
 from labeling.store import LabelStore
 
@@ -20,20 +26,21 @@ from labeling.store import LabelStore
 class Site:
     def __init__(self, home: Home, overrides: dict[str, Any] | None = None) -> None:
         self.home = home
+        second_opinion = partial(depth_objects, home=home)
         self.engine = Engine(
-            home,
-            overrides=overrides,
-            opener=open_any_camera,
-            second_opinion=partial(depth_objects, home=home),
+            home, overrides=overrides, opener=open_any_camera, second_opinion=second_opinion
         )
         self.recorder = Recorder(self.engine)
+        self.headings = OtherHeadings(self.engine, second_opinion)
+        self.launches = Launches(home)
+        self.desk = LaunchDesk(self.launches, self.headings, self.recorder)
         self.fleet = FleetLink(self.engine)
         self.collector = Collector(self.engine)
 
     @contextmanager
     def running(self) -> Iterator[None]:
         with ExitStack() as stack:
-            for part in (self.recorder, self.engine, self.fleet, self.collector):
+            for part in (self.recorder, self.headings, self.engine, self.fleet, self.collector):
                 part.start()
                 stack.callback(part.stop)
             yield
@@ -49,6 +56,11 @@ class Site:
     def intake(self, who: str) -> Intake:
         return Intake(LabelStore(self.home), self.engine.checker, who, self.engine.settings.survey)
 
-    def send_to_labelling(self, jpeg: bytes, *, taken: float, who: str) -> Receipt:
-        name = time.strftime("frame-%Y%m%d-%H%M%S.jpg", time.localtime(taken))
-        return self.intake(who).add(jpeg, name=name, flagged=True, taken=taken)
+    def availability(self, days: float) -> float | None:
+        """The share of daylight in which it could answer, over the last days."""
+        now, position = time.time(), self.engine.settings.position
+        return account(Journal(self.home.journal), now - days * 86400, now, position).availability
+
+    def send_to_labelling(self, jpeg: bytes, *, taken: float) -> str:
+        """Gives a sentence that says what became of it."""
+        return send_picture(jpeg, taken, self.intake("operator"), Journal(self.home.journal))

@@ -40,4 +40,5 @@ def console(
     overrides = given.overrides(saved.corridor)
     if source is not None:
         overrides["source"] = normalised(source)
-    serve(site, overrides, host=host, port=port, names=allow_host or [], browse=not no_browser)
+    with site.claimed():
+        serve(site, overrides, host=host, port=port, names=allow_host or [], browse=not no_browser)

@@ -10,6 +10,7 @@ from fastapi.responses import JSONResponse
 
 from console.site import Site
 from core.camera.sources import shown
+from core.clock import now_s
 from core.live.current_verdict import Reading, Sighting
 
 LONGEST_WAIT_S = 0.25
@@ -49,6 +50,7 @@ def routes(site: Site) -> APIRouter:
             "stamp": _stamp(reading),
             "source": shown(reading.settings.source),
             "problems": site.problems(),
+            "not_kept": site.recorder.error,
         }
         is_new = sighting is not None and state["stamp"] != after
         if sighting and sighting not in recent:
@@ -60,8 +62,8 @@ def routes(site: Site) -> APIRouter:
     def label(stamp: float) -> dict[str, str]:
         for sighting in list(recent):
             if sighting.frame.arrived_s == stamp:
-                site.send_to_labelling(sighting.frame.jpeg(), taken=time.time(), who="operator")
-                return {"detail": "Sent to labelling."}
+                taken = round(time.time() - (now_s() - stamp), 3)
+                return {"detail": site.send_to_labelling(sighting.frame.jpeg(), taken=taken)}
         raise HTTPException(409, "That frame has gone. Try again.")
 
     @router.get("/fleet")

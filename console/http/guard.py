@@ -1,9 +1,5 @@
 """Who may talk to the console. It stands in front of pages, API and WebSocket alike."""
 
-import hmac
-import ipaddress
-import os
-import secrets
 import socket
 from collections.abc import Iterable
 from urllib.parse import urlsplit
@@ -13,48 +9,18 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from console.http.tokens import Tokens, is_address, is_loopback, launcher_may_ask
 from core.clock import now_s
-from core.errors import InputError
-from core.files.atomic import write_atomically
-from core.site.home import Home
 
-MIN_TOKEN_LENGTH = 16
 REQUESTS_A_SECOND = 500  # From one address. A page that loads asks for about a hundred files.
 BURST = 2000
 
 
-def is_loopback(host: str) -> bool:
-    return host == "localhost" or (_is_address(host) and ipaddress.ip_address(host).is_loopback)
-
-
-def _is_address(host: str) -> bool:
-    try:
-        ipaddress.ip_address(host)
-    except ValueError:
-        return False
-    return True
-
-
-def token_for(host: str, home: Home) -> str | None:
-    """SAFELAUNCH_TOKEN; otherwise, off loopback, one that is made once and kept in the home."""
-    token = os.environ.get("SAFELAUNCH_TOKEN")
-    if not token:
-        if is_loopback(host):
-            return None
-        path = home.root / "token"
-        if not path.exists():
-            write_atomically(path, secrets.token_urlsafe(24).encode(), private=True)
-        token = path.read_text("utf-8").strip()
-    if len(token) < MIN_TOKEN_LENGTH:
-        raise InputError(f"the token needs at least {MIN_TOKEN_LENGTH} characters")
-    return token
-
-
 class Guard:
     def __init__(
-        self, app: ASGIApp, *, host: str, token: str | None, names: Iterable[str] = ()
+        self, app: ASGIApp, *, host: str, tokens: Tokens | None, names: Iterable[str] = ()
     ) -> None:
-        self._app, self._token, self._is_local = app, token, is_loopback(host)
+        self._app, self._tokens, self._is_local = app, tokens, is_loopback(host)
         own = (
             () if self._is_local else (host, socket.gethostname(), f"{socket.gethostname()}.local")
         )
@@ -91,24 +57,27 @@ class Guard:
         ) and (request.headers.get("sec-fetch-mode") != "navigate")
         if is_embedded or origin not in (None, f"http://{host}", f"https://{host}"):
             return _refusal(403, "requests from other sites are refused")
-        if self._token is None:
-            return None
+        return self._check_token(request, self._tokens) if self._tokens else None
+
+    def _check_token(self, request: HTTPConnection, tokens: Tokens) -> Response | None:
         # Cookies ignore ports, and one computer may run a console for each of its cameras.
-        cookie = f"safelaunch-{host.rpartition(':')[2]}"
-        if self._is_token(request.query_params.get("token")) and request.scope["type"] == "http":
+        cookie = f"safelaunch-{request.headers['host'].rpartition(':')[2]}"
+        in_address = request.query_params.get("token")
+        if tokens.is_operators(in_address) and request.scope["type"] == "http":
             clean = request.url.remove_query_params("token")
             answer = RedirectResponse(f"/{clean.path.lstrip('/')}?{clean.query}".rstrip("?"), 307)
-            answer.set_cookie(cookie, self._token, 400 * 86400, httponly=True, samesite="lax")
+            answer.set_cookie(cookie, tokens.operator, 400 * 86400, httponly=True, samesite="lax")
             return answer
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
-        if self._is_token(bearer) or self._is_token(request.cookies.get(cookie)):
+        if tokens.is_operators(bearer) or tokens.is_operators(request.cookies.get(cookie)):
             return None
+        if tokens.is_launchers(bearer) or tokens.is_launchers(in_address):
+            if launcher_may_ask(request.scope["path"]) and request.scope["type"] == "http":
+                return None
+            return _refusal(403, "the launcher's token can only ask for verdicts and launches")
         return _refusal(
             401, "needs the token: add ?token=... once, or send Authorization: Bearer ..."
         )
-
-    def _is_token(self, offered: str | None) -> bool:
-        return hmac.compare_digest((offered or "").encode(), (self._token or "").encode())
 
     def _is_ours(self, host: str) -> bool:
         """A bare address cannot be rebound to us by someone else's DNS. A name can."""
@@ -116,9 +85,7 @@ class Guard:
             name = urlsplit(f"//{host}").hostname or ""
         except ValueError:
             return False
-        return (
-            is_loopback(name) or name in self._names or (not self._is_local and _is_address(name))
-        )
+        return is_loopback(name) or name in self._names or (not self._is_local and is_address(name))
 
     def _within_rate(self, client: str) -> bool:
         moment_s = now_s()

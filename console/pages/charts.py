@@ -7,14 +7,14 @@ import plotly.graph_objects as go
 
 from core.drawing import VERDICT_COLOURS
 from core.live.current_verdict import Reading
-from core.live.journal_writer import RECENT_S
 from core.reasons import Verdict
+from core.record.recorder import RECENT_S
 from core.rules import Corridor
 from core.site.journal import local_time
 from widgets.plots import figure
 
 COLOURS = {verdict: f"rgb{colour}" for verdict, colour in VERDICT_COLOURS.items()}
-INK = "#39424e"
+INK = "#e8eef4"
 
 
 def recent_strip(recent: list[tuple[float, str, int]], threshold: int) -> go.Figure:
@@ -65,7 +65,7 @@ def plan_view(reading: Reading, corridor: Corridor) -> go.Figure:
             marker={"color": colour, "line_width": 0},
             base=0,
         )
-        for clear, name, colour in ((True, "clear", "#a9cdee"), (False, "blocked", "#ec9a94"))
+        for clear, name, colour in ((True, "clear", "#2f5f8f"), (False, "blocked", "#8f3a36"))
     ]
     obstacles = (
         [o for o in reading.sighting.result.obstacles if o.range_m] if reading.sighting else []
@@ -96,16 +96,3 @@ def plan_view(reading: Reading, corridor: Corridor) -> go.Figure:
             "radialaxis": {"range": [0, corridor.length_m * 1.3], "ticksuffix": " m"},
         },
     )
-
-
-def availability(rows: list[tuple[str, str, float]]) -> go.Figure:
-    bars = [
-        go.Bar(
-            x=[day for day, seen, _ in rows if seen == verdict],
-            y=[seconds / 3600 for _, seen, seconds in rows if seen == verdict],
-            name=verdict,
-            marker_color=colour,
-        )
-        for verdict, colour in COLOURS.items()
-    ]
-    return figure(bars, "Hours of each verdict", height=220, barmode="stack", xaxis_type="category")

@@ -6,8 +6,24 @@ from console.pages import charts
 from console.pages.setup.page import go_to
 from console.pages.watching import watching_component
 from console.site import Site
+from core.camera.sources import SIMULATOR
 from core.reasons import Reason
 from widgets import plots
+
+
+def _offer_own_camera() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Use my own camera", type="primary"):
+            go_to("Camera")
+            st.switch_page(st.session_state.pages["set-up"])
+        st.caption("This is a simulated harbour, to try things on. It never clears a launch.")
+
+
+def _offer_next_step(site: Site) -> None:
+    if site.engine.settings.source.partition(":")[0] == SIMULATOR:
+        _offer_own_camera()
+    else:
+        _offer_survey(site)
 
 
 def _offer_survey(site: Site) -> None:
@@ -27,8 +43,8 @@ def _offer_survey(site: Site) -> None:
 
 
 def live_page(site: Site) -> None:
-    st.fragment(_offer_survey, run_every=2)(site)
-    watching_component("live")
+    st.fragment(_offer_next_step, run_every=2)(site)
+    watching_component("live", "asking.js", "launch.js")
 
     @st.fragment(run_every=2)
     def recent() -> None:

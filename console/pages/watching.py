@@ -9,16 +9,16 @@ WEB = Path(__file__).with_name("web")
 UNCOVERED = "<style>[data-testid=stDialog] { display: none !important }</style>"
 
 
-def watching_component(name: str) -> None:
+def web_text(*files: str) -> str:
+    return "\n".join((WEB / file).read_text("utf-8") for file in files)
+
+
+def watching_component(name: str, *scripts: str) -> None:
     """Shows `web/NAME.html`, whose script polls the console and expires by itself."""
-
-    def text(file: str) -> str:
-        return (WEB / file).read_text("utf-8")
-
     st.html(UNCOVERED)
     st.components.v2.component(
         f"safelaunch_{name}",
-        html=text(f"{name}.html"),
-        css=text("watch.css") + text(f"{name}.css"),
-        js=text("watch.js") + text(f"{name}.js"),
+        html=web_text(f"{name}.html"),
+        css=web_text("watch.css", "controls.css", f"{name}.css"),
+        js=web_text("watch.js", *scripts, f"{name}.js"),
     )(key=name)

@@ -275,7 +275,10 @@ class Engine:
             self._monitor.observe(
                 taken_s, step.result.reasons, has_seen_motion=step.has_seen_motion
             )
-            self._sighting, self._detail = Sighting(frame, step.result, step.forecast), None
+            self._sighting, self._detail = (
+                Sighting(frame, step.result, step.forecast, step.has_seen_motion),
+                None,
+            )
             self.frames_checked += 1
             self.check_s = now_s() - started_s
         self._notify()

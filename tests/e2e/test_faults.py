@@ -16,9 +16,12 @@ from console.devtools import rig
 from console.site import Site
 from core import LaunchChecker
 from core.photos import encode_jpeg
+from core.reasons import Verdict
+from core.record.accounts import account
 from core.site.home import SHIPPED_MODEL
-from core.site.journal import Journal, Period
+from core.site.journal import Journal, span_of_days
 from core.site.settings import SettingsStore
+from core.site.states import State
 from labeling.edits import Edit
 from labeling.store import LabelStore
 from models.registry import Registry
@@ -36,9 +39,11 @@ def apply(home):
 
 
 def write_journal(home):
-    Journal(home.journal).begin(
-        Period(0, 1e9, 1e9, "safe", "", True, "m", "{}"), (bytes(9000), b"")
-    )
+    Journal(home.journal).write({10**9 + seconds_written(home): State(verdict=Verdict.SAFE)})
+
+
+def seconds_written(home):
+    return np.count_nonzero(Journal(home.journal).seconds(10**9, 10**9 + 5000))
 
 
 def promote(home):
@@ -57,7 +62,7 @@ def promotions(home):
 WORK = {
     label: lambda home: LabelStore(home).label(1).photo.applied,
     apply: lambda home: SettingsStore(home).load()[0].threshold,
-    write_journal: lambda home: len(Journal(home.journal).periods(*ALL_TIME)),
+    write_journal: seconds_written,
     promote: promotions,
 }
 
@@ -105,7 +110,8 @@ def test_a_jump_of_the_wall_clock_neither_keeps_safe_alive_nor_invents_history(
             monkeypatch.setattr(time, "time", lambda jump_s=jump_s: real() + jump_s)
             camera.mode = mode
             assert rig.wait_for(lambda verdict=verdict: site.engine.read().verdict == verdict)
-    assert 0 < sum(row[2] for row in Journal(home.journal).availability(*ALL_TIME, live=True)) < 600
+    seconds = account(Journal(home.journal), *span_of_days(*ALL_TIME)).seconds
+    assert 0 < seconds.total() - seconds["down"] < 600
 
 
 def test_a_damaged_model_gives_no_verdict(cli, home, sea, tmp_path):

@@ -1,13 +1,11 @@
 """The operator's pages, in Chromium."""
 
 import json
-import re
 import signal
 from pathlib import Path
 
 import pytest
 
-from console.devtools import rig
 from core.photos import encode_jpeg
 from labeling.store import LabelStore
 from tests.e2e.browsing import expect, press, settle
@@ -86,11 +84,6 @@ def test_the_other_pages_do_their_jobs(new_page, console, camera, boat, home):
     with page.expect_download() as download:
         page.get_by_role("button", name="Download CSV").click()
     assert "'=[x](y)" in Path(download.value.path()).read_text()
-
-    page.goto(f"{console.url}/history")
-    page.get_by_text(re.compile(r"\d safe for")).first.click()
-    press(page, "This was wrong")
-    assert len(rig.wait_for(LabelStore(home).photos)) == 1
 
     page.goto(f"{console.url}/landing")
     page.locator("input[type=file]").set_input_files(files[0])

@@ -1,7 +1,5 @@
 """Made-up inputs of any size."""
 
-import json
-import time
 from functools import cache
 from pathlib import Path
 
@@ -12,7 +10,6 @@ from core.checker import LaunchChecker
 from core.classes import Rgb
 from core.photos import encode_jpeg
 from core.site.home import SHIPPED_MODEL, Home
-from core.site.journal import Journal
 from data.simulator.render import Renderer
 from data.simulator.scene import random_scene
 from labeling.intake import Intake
@@ -66,22 +63,3 @@ def fill_store(home: Home, count: int, *, real: int) -> None:
         )
     for number in range(count - real):
         store.working_path(str(number)).hardlink_to(store.working_path(store.label(1).photo.sha256))
-
-
-def fill_journal(home: Home, days: int) -> Journal:
-    """A new period every two minutes."""
-    journal, now = Journal(home.journal), time.time()
-    with journal.database.open() as db:
-        db.execute("INSERT INTO setups VALUES (1, ?)", [json.dumps({"threshold": 0})])
-        db.executemany(
-            "INSERT INTO periods VALUES (NULL, ?, ?, ?, '', 1, 'benchmark', 1)",
-            [
-                (now - n * 120, now - n * 120 + 120, ("safe", "unsafe")[n % 2])
-                for n in range(days * 720, 0, -1)
-            ],
-        )
-        db.execute(
-            "INSERT INTO days SELECT date(started, 'unixepoch'), 1, verdict, sum(ended - started)"
-            " FROM periods GROUP BY 1, 3"
-        )
-    return journal

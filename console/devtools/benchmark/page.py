@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from console.devtools.benchmark import Bench, Rows, inputs
+from console.devtools.made_up_history import fill_journal
 from console.devtools.rig import Console, MjpegCamera, chromium, sea_frames
 from core.site.home import Home
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 # Each page, and something that shows that it is there.
 PAGES = {
     "Set up": "text=Preview, not a verdict",
-    "History": "text=Periods, the newest",
+    "History": ".timeline[data-span]",
     "Gallery": "text=Page, of",
     "Models": "text=Download its bundle",
     "Pilots": "text=Collision rate",
@@ -41,7 +42,7 @@ def _seconds(page: "Page", act: Callable[[], object], selector: str) -> float:
 def measure(bench: Bench) -> Rows:
     home = Home(bench.folder)
     inputs.fill_store(home, 5000, real=REPEATS + 1)
-    inputs.fill_journal(home, 365)
+    fill_journal(home, 365)
     with (
         chromium() as browser,
         closing(MjpegCamera(sea_frames(1920, boat=False)[:])) as camera,

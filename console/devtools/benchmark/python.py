@@ -1,12 +1,9 @@
 """Through Python calls."""
 
-from datetime import date, timedelta
-
 from console.devtools.benchmark import Bench, Rows, inputs
 from core.checker import LaunchChecker
 from core.photos import read_photo
 from core.site.home import SHIPPED_MODEL, Home
-from core.site.journal import periods_csv
 from core.timing import median_ms
 from flight import depth, landing
 from flight.runtime import load
@@ -31,8 +28,3 @@ def measure(bench: Bench) -> Rows:
             f"labelling queue, {count} photos",
             f"{median_ms(labelling_queue, LabelStore(home)):.0f} ms",
         )
-    for days in (36, 365):
-        journal = inputs.fill_journal(Home(bench.folder / f"{days} days"), days)
-        span = (date.today() - timedelta(days), date.today())
-        took_ms = median_ms(lambda j, s: periods_csv(j.periods(*s)), journal, span)
-        yield f"history as CSV, {days * 720} periods in {days} days", f"{took_ms:.0f} ms"

@@ -1,5 +1,5 @@
 function describe(state) {
-  const lines = state.approaching.map((text) => text[0].toUpperCase() + text.slice(1) + ".");
+  const lines = state.approaching.map((text) => capitalised(text) + ".");
   const ranges = state.obstacles.filter((o) => o.blocking && o.range_m).map((o) => o.range_m);
   if (ranges.length) lines.push(`Nearest at about ${Math.round(Math.min(...ranges))} m.`);
   if (state.clear_in_s) lines.push(`Clear in about ${Math.ceil(state.clear_in_s)} s.`);
@@ -17,16 +17,14 @@ export default function ({ parentElement }) {
   let asked = null;
   let shown = null;
   let audio = null;
+  let isCleared = false;
+  const withdrawClearance = connectLaunching(part, () => isCleared);
 
   const ask = async (signal) => {
     const started = clocks();
-    const response = await fetch(`/api/page/live?after=${state?.stamp ?? -1}`, { signal });
-    if (!response.ok) throw new Error(response.statusText);
-    const bytes = new Uint8Array(await response.arrayBuffer());
-    const split = bytes.indexOf(10);
-    const fresh = JSON.parse(new TextDecoder().decode(bytes.subarray(0, split)));
-    if (split + 1 < bytes.length && !document.hidden) {
-      const bitmap = await createImageBitmap(new Blob([bytes.subarray(split + 1)]));
+    const [fresh, jpeg] = await askWithPicture(`/api/page/live?after=${state?.stamp ?? -1}`, { signal });
+    if (jpeg && !document.hidden) {
+      const bitmap = await createImageBitmap(jpeg);
       if (canvas.width !== bitmap.width) canvas.width = bitmap.width;
       if (canvas.height !== bitmap.height) canvas.height = bitmap.height;
       canvas.getContext("2d").drawImage(bitmap, 0, 0);
@@ -49,8 +47,10 @@ export default function ({ parentElement }) {
     const sinceAnswer = state ? secondsSince(asked) - state.waited_s : Infinity;
     const now = state && sinceAnswer < state.valid_for_s ? state : null;
     const heard = now?.verdict ?? "silent";
-    if (audio && shown && heard !== shown) beep(heard);
+    if (audio?.state === "running" && shown && heard !== shown) beep(heard);
     shown = heard;
+    isCleared = Boolean(now?.clear_to_launch);
+    if (!isCleared) withdrawClearance();
     // A hidden tab's timers are too slow to take a verdict down in time.
     const look = document.hidden ? "silent" : heard;
     part("live").dataset.look = look;
@@ -66,20 +66,35 @@ export default function ({ parentElement }) {
     const age = now?.frame_age_s == null ? null : now.frame_age_s + Math.max(0, sinceAnswer);
     setText(part("age"), age === null ? "–" : `${age.toFixed(1)} s`);
     setText(part("source"), state?.source.split("/").pop() ?? "–");
-    setText(part("problems"), [now?.hint, ...(now?.problems ?? [])].filter(Boolean).join(" "));
+    const problems = (now?.problems ?? []).filter((problem) => problem !== now.not_kept);
+    setText(part("problems"), [now?.hint, ...problems].filter(Boolean).join(" "));
+    setText(part("not-kept"), state?.not_kept ?? "");
+    setText(part("sound-words"), audio?.state === "suspended" ? "Sound: tap the page once" : "Sound on change");
     part("label").disabled = !now?.stamp;
   };
 
-  part("sound").onchange = (event) => {
+  const setSound = (isOn) => {
     audio?.close();
-    audio = event.target.checked ? new AudioContext() : null;
+    audio = isOn ? new AudioContext() : null;
+  };
+  // After a reload a browser plays nothing until the page has been touched.
+  const allowSound = () => audio?.resume();
+  part("sound").checked = localStorage.getItem("safelaunch-sound") === "true";
+  setSound(part("sound").checked);
+  document.addEventListener("click", allowSound);
+  part("sound").onchange = ({ target }) => {
+    localStorage.setItem("safelaunch-sound", target.checked);
+    setSound(target.checked);
   };
   part("label").onclick = async () => {
-    const answer = await fetch(`/api/page/label?stamp=${state.stamp}`, { method: "POST" })
-      .then((response) => response.json())
-      .catch(() => ({ detail: "It could not be sent." }));
-    setText(part("sent"), answer.detail);
+    const sending = askJson(`/api/page/label?stamp=${state.stamp}`, { method: "POST" });
+    setText(part("sent"), await sending.then((answer) => answer.detail, (error) => error.message));
     setTimeout(() => setText(part("sent"), ""), 4000);
   };
-  return watch({ ask, draw, forget: () => (state = null), pauseMs: 0 });
+  const stopWatching = watch({ ask, draw, forget: () => (state = null), pauseMs: 0 });
+  return () => {
+    document.removeEventListener("click", allowSound);
+    setSound(false);
+    stopWatching();
+  };
 }

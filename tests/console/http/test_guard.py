@@ -6,8 +6,11 @@ from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
 from console.http import guard
+from console.http.tokens import Tokens, tokens_for
+from core import InputError
 
 TOKEN = "a-token-of-some-length"
+TOKENS = Tokens(TOKEN, "the-launchers-own-token")
 
 
 @pytest.fixture
@@ -19,7 +22,7 @@ def guarded():
     app = Starlette(
         routes=[Route("/", lambda _: PlainTextResponse("page")), WebSocketRoute("/ws", greet)]
     )
-    return TestClient(guard.Guard(app, host="0.0.0.0", token=TOKEN, names=["testserver"]))
+    return TestClient(guard.Guard(app, host="0.0.0.0", tokens=TOKENS, names=["testserver"]))
 
 
 def test_off_loopback_everything_needs_the_token(guarded):
@@ -40,9 +43,29 @@ def test_off_loopback_everything_needs_the_token(guarded):
 
 
 def test_a_token_is_made_once_and_only_off_loopback(home):
-    assert guard.token_for("127.0.0.1", home) is None
-    assert guard.token_for("0.0.0.0", home) == guard.token_for("::", home) != None  # noqa: E711
-    assert (home.root / "token").stat().st_mode & 0o077 == 0
+    assert tokens_for("127.0.0.1", home) is None
+    assert tokens_for("0.0.0.0", home) == tokens_for("::", home) != None  # noqa: E711
+    assert [path.stat().st_mode & 0o077 for path in (home.token, home.launcher_token)] == [0, 0]
+
+
+def test_a_launchers_token_closes_loopback_too_and_must_be_its_own(home, monkeypatch):
+    monkeypatch.setenv("SAFELAUNCH_LAUNCHER_TOKEN", TOKEN)
+    assert tokens_for("127.0.0.1", home) == Tokens(home.token.read_text(), TOKEN)
+    monkeypatch.setenv("SAFELAUNCH_TOKEN", TOKEN)
+    with pytest.raises(InputError, match="must differ"):
+        tokens_for("127.0.0.1", home)
+
+
+def test_the_launchers_token_only_asks(guarded):
+    guarded.headers["Authorization"] = f"Bearer {TOKENS.launcher}"
+    for path in ("/api/verdict", "/api/launches", "/api/launches/1/video.mp4"):
+        assert guarded.get(path).status_code == 404  # Let through, to an app that lacks them.
+    for path in ("/", "/set-up", "/api/check", "/api/page/label", "/api/launchesx", "/metrics"):
+        assert guarded.post(path).status_code == 403
+    assert guarded.get(f"/?token={TOKENS.launcher}").status_code == 403
+    assert not guarded.cookies
+    with pytest.raises(WebSocketDisconnect), guarded.websocket_connect("/ws"):
+        pass
 
 
 def test_requests_past_the_rate_are_refused(guarded, monkeypatch):

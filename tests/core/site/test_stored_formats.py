@@ -1,5 +1,4 @@
 import shutil
-from datetime import date
 from pathlib import Path
 
 import pytest
@@ -11,8 +10,6 @@ from core.site.settings import SettingsStore
 from labeling.store import LabelStore
 from models.registry import OURS, Registry
 from tests import shore
-
-ALL_TIME = (date(2000, 1, 1), date(2100, 1, 1))
 
 
 def test_a_newer_format_is_refused_untouched(home):
@@ -42,8 +39,9 @@ def test_a_home_in_the_first_formats_opens_whole(tmp_path):
     )
     assert stored.mask()[150, 160] == 0
     assert store.working_copy(stored.photo).shape == (180, 320, 3)
-    (period,) = Journal(home.journal).periods(*ALL_TIME)
-    assert (period.verdict, period.ended - period.started) == ("unsafe", 60)
+    journal, started = Journal(home.journal), 1_800_000_000
+    verdicts = [journal.state_at(started + n) for n in (-1, 0, 59, 60)]
+    assert [state and state.verdict for state in verdicts] == [None, "unsafe", "unsafe", None]
     assert LaunchChecker(home.model_in_use()).first_look.version == Registry(home).in_use()
     assert build(OURS, home.model_in_use()).head.bias.tolist() == [3, 2, 1, 0]
 

@@ -1,0 +1,1 @@
+"""The report for a period: what goes into it, and its page."""
