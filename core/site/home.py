@@ -41,6 +41,14 @@ class Home:
         return self.root / "last-good-settings.toml"
 
     @property
+    def alerts(self) -> Path:
+        return self.root / "alerts.toml"
+
+    @property
+    def waiting_alerts(self) -> Path:
+        return self.root / "waiting-alerts.json"
+
+    @property
     def surveys(self) -> Path:
         return self.root / "surveys"
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 import tomli_w
 
@@ -23,6 +23,7 @@ from core.view.survey import Survey
 SETTINGS_FORMAT = 2
 MAX_FILE_BYTES = 1_000_000
 NO_FILE = "none"  # The revision of settings that have never been saved.
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,15 +35,24 @@ class Mqtt:
     password: str | None = field(default=None, repr=False)
     tls: bool = False
     ca_file: str | None = None
+    ca_certificate: str | None = field(default=None, repr=False)  # The same, as PEM text.
+    metered: bool = True  # The link is paid for by the byte, so it is used sparingly.
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[^/+#\x00-\x1f]{1,60}", self.site):
             raise InputError("site needs 1 to 60 characters, without / + or #")
         if not self.host.strip():
             raise InputError("host is empty")
-        if self.ca_file and not self.tls:
-            raise InputError("ca_file is only used with tls = true")
-        require_between("port", 1883 if self.port is None else self.port, 1, 65535)
+        if re.search(r"[/@\s]", self.host):
+            raise InputError("host must be a name or a number alone, such as broker.example")
+        if (self.ca_file or self.ca_certificate) and not self.tls:
+            raise InputError("a CA certificate is only used with tls = true")
+        require_between("port", self.port_in_use, 1, 65535)
+
+    @property
+    def port_in_use(self) -> int:
+        usual = 8883 if self.tls else 1883
+        return usual if self.port is None else self.port
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,7 +68,7 @@ class Settings(Rules):
     delay_s: float = 0.0  # How late its pictures are at best.
     clear_spell_s: float = 2.0
     second_opinion: bool = False
-    journal_cap_mb: int = 500
+    journal_cap_mb: int = 1000
     mqtt: Mqtt | None = None
     position: Position | None = None
     survey: Survey | None = None
@@ -102,18 +112,30 @@ def to_toml(settings: Settings) -> bytes:
     return tomli_w.dumps({"format": SETTINGS_FORMAT, **_plain(settings)}).encode()
 
 
-def from_toml(content: bytes, *, name: Path | str, surveys: Path | None) -> Settings:
-    """`surveys` is the folder of the survey that the settings may name. None leaves that out."""
-    import pydantic  # A tenth of a second, which a site without settings need not pay.
-
+def read_table(content: bytes, *, name: Path | str) -> dict[str, Any]:
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"{name}: larger than the limit of 1 MB")
     try:
-        table = tomllib.loads(content.decode("utf-8-sig"))
+        return tomllib.loads(content.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise InputError(f"{name}: not UTF-8 text; save it as UTF-8") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{name}: not valid TOML: {error}") from error
+
+
+def validated(kind: type[T], table: dict[str, Any], *, name: Path | str) -> T:
+    """The table as that dataclass. An error names the key, and never the value."""
+    import pydantic  # A tenth of a second, which a site without settings need not pay.
+
+    try:
+        return pydantic.TypeAdapter(kind).validate_python(table)
+    except pydantic.ValidationError as error:
+        raise InputError(f"{name}: {'; '.join(map(_explain, error.errors()))}") from None
+
+
+def from_toml(content: bytes, *, name: Path | str, surveys: Path | None) -> Settings:
+    """`surveys` is the folder of the survey that the settings may name. None leaves that out."""
+    table = read_table(content, name=name)
     if not table:
         raise InputError(f"{name}: is empty; restore it, or delete it to start from the defaults")
     if (version := table.pop("format", 1)) not in (1, SETTINGS_FORMAT):
@@ -124,10 +146,7 @@ def from_toml(content: bytes, *, name: Path | str, surveys: Path | None) -> Sett
     survey = _survey_in(named, name, surveys) if named is not None and surveys else None
     if type(table.get("source")) is int:
         table["source"] = str(table["source"])  # A USB camera's number.
-    try:
-        return replace(pydantic.TypeAdapter(Settings).validate_python(table), survey=survey)
-    except pydantic.ValidationError as error:
-        raise InputError(f"{name}: {'; '.join(map(_explain, error.errors()))}") from None
+    return replace(validated(Settings, table, name=name), survey=survey)
 
 
 def _survey_in(table: object, name: Path | str, surveys: Path) -> Survey:

@@ -39,3 +39,22 @@ def test_the_position_is_saved_and_checked():
     assert from_toml(content, name="s", surveys=None).position == AUCKLAND
     with pytest.raises(InputError, match="latitude_deg must be between"):
         from_toml(content.replace(b"-36.85", b"136.85"), name="s", surveys=None)
+
+
+@pytest.mark.parametrize(
+    ("latitude", "longitude", "expected"),
+    [
+        ("57.67", " 11,85 ", (57.67, 11.85)),
+        ("57° 40.2' N", "E 11°51'00\"", (57.67, 11.85)),
+        ("36.85 s", "\N{MINUS SIGN}0 30", (-36.85, -0.5)),
+    ],
+)
+def test_a_position_is_read_as_people_type_it(latitude, longitude, expected):
+    position = Position.parse(latitude, longitude)
+    assert (position.latitude_deg, position.longitude_deg) == expected
+
+
+@pytest.mark.parametrize("latitude", ["", "11.85 E", "-57 S", "57.67, 11.85", "91", "57 70", "nan"])
+def test_a_doubtful_position_is_refused(latitude):
+    with pytest.raises(InputError, match="latitude"):
+        Position.parse(latitude, "11.85")
