@@ -3,6 +3,7 @@
 import os
 import sys
 import traceback
+from typing import Annotated
 
 import typer
 
@@ -32,6 +33,23 @@ app = typer.Typer(
 # In the order of `--help`, where each command names its own section.
 for group in (serve, survey, check, replay, upkeep, evaluate, label, fly, train, develop):
     app.add_typer(group.commands)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        typer.echo(f"safelaunch {version('safelaunch')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version)
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -1,10 +1,13 @@
 import subprocess
 import sys
+from importlib.metadata import version
 
 from typer.testing import CliRunner
 
 from console.cli import app
 from core.photos import encode_jpeg
+from core.site.home import Home
+from labeling.store import LabelStore
 
 
 def test_doctor_says_what_is_missing_and_how_to_mend_it(cli, home, camera, sea):
@@ -37,3 +40,16 @@ def test_help_starts_with_a_towers_commands():
 
 def test_the_benchmark_runs(cli):
     assert "check, corridor" in cli("benchmark", "thesis").stdout
+
+
+def test_the_version():
+    assert CliRunner().invoke(app, ["--version"]).stdout == f"safelaunch {version('safelaunch')}\n"
+
+
+def test_a_running_site_is_backed_up_and_restored_elsewhere(cli, console, intake, sea, tmp_path):
+    console.wait_for("safe")
+    intake.add(encode_jpeg(sea), name="sea.jpg")
+    assert cli("backup", "site.zip").returncode == 0
+    assert "a console is running" in cli("restore", "site.zip").stderr
+    assert cli("restore", "site.zip", "--home", "new").returncode == 0
+    assert len(LabelStore(Home(tmp_path / "new")).photos()) == 1
