@@ -1,83 +1,116 @@
-"""Check photos: verdicts and overlays for photos and clips, under the settings in force."""
+"""Check photos: a verdict for each photo or clip, under the settings in force."""
 
-import json
 from collections import Counter
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
 
 import streamlit as st
 
+from console.file_checks import SEVERITY, FileCheck, FileChecks, as_csv, as_json_lines
 from console.site import Site
-from core.batch import check_file
-from core.drawing import draw_overlay
-from core.files.spreadsheet import to_csv
 from core.judging import LAND_HINT
-from core.photos import encode_jpeg
+from core.reasons import Verdict
 from widgets.files import download_button, on_disk
+from widgets.lists import one_page_of
 from widgets.text import plain
 
-MAX_PICTURES = 60
-COLUMNS = ("path", "time_s", "verdict", "reasons", "obstacle_pixels", "error")
-
-
-@dataclass
-class Results:
-    rows: list[dict[str, Any]] = field(default_factory=list)
-    pictures: list[tuple[str, bytes]] = field(default_factory=list)
+FILES_A_PAGE = 24
+CARD_PX = 384
+BAR_STYLE = "position: absolute; height: 100%; min-width: 2px"
+COLOURS = {Verdict.SAFE: "green", Verdict.UNSAFE: "red", Verdict.UNSURE: "yellow"}
+FILLS = {Verdict.SAFE: "#14804a", Verdict.UNSAFE: "#c82424", Verdict.UNSURE: "#f5b41e"}
 
 
 def photos_page(site: Site) -> None:
     st.title("Check photos")
-    uploads = st.file_uploader("Photos or a clip", accept_multiple_files=True)
-    if not uploads:
+    # A new key empties the box. The results are kept apart from it, so they outlast the page.
+    batch = st.session_state.setdefault("photos_batch", 0)
+    uploads = st.file_uploader("Photos and clips", accept_multiple_files=True, key=f"files{batch}")
+    checks: FileChecks | None = st.session_state.get("file_checks")
+    if uploads:
+        if checks:
+            checks.cancel()
+        engine = site.engine
+        st.session_state.file_checks = FileChecks(on_disk(uploads), engine.checker, engine.settings)
+        st.session_state.photos_batch += 1
+        st.rerun()
+    if checks is None:
         return
-    job = ([upload.file_id for upload in uploads], site.engine.settings, site.engine.checker)
-    if st.session_state.get("checked_job") != job:
-        with on_disk(uploads) as folder:
-            st.session_state.checked = _check(site, sorted(folder.iterdir()))
-        st.session_state.checked_job = job
-    results: Results = st.session_state.checked
-    counts = Counter(row.get("verdict", "not readable") for row in results.rows)
+    checks.wait(0.5)  # A few photos need no progress bar.
+    if checks.is_running:
+        st.fragment(_show_progress, run_every=0.5)(checks)
+        return
+    if checks.settings != site.engine.settings or checks.checker is not site.engine.checker:
+        st.warning("The settings or the model have changed since. Add the files again.")
+    if len(checks.files) < checks.count:
+        st.warning(f"It stopped after {len(checks.files)} of {checks.count} files.")
+    _show_results(checks.files)
+
+
+def _show_progress(checks: FileChecks) -> None:
+    if not checks.is_running:
+        st.rerun()
+    done, text = len(checks.files), "Starting"
+    if file := checks.current:
+        how_far = f", at {file.length_s:.0f} s" if file.length_s else ""
+        text = f"{done + 1} of {checks.count}: {plain(file.name)}{how_far}"
+    st.progress(min(1.0, done / max(1, checks.count)), text)
+    st.button("Stop", on_click=checks.cancel)
+
+
+def _show_results(files: list[FileCheck]) -> None:
+    counts = Counter(file.verdict or "not readable" for file in files)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(", ".join(f"**{count}** {name}" for name, count in counts.items()))
-        flat = (row | {"reasons": " ".join(row.get("reasons", ()))} for row in results.rows)
-        table = to_csv(COLUMNS, ([row.get(name, "") for name in COLUMNS] for row in flat))
-        download_button("Download CSV", lambda: table, "results.csv")
-        download_button(
-            "Download JSON", lambda: "\n".join(map(json.dumps, results.rows)), "results.jsonl"
-        )
-    if any(row.get("hint") == LAND_HINT for row in results.rows):
+        download_button("Download CSV", lambda: as_csv(files), "results.csv")
+        download_button("Download JSON", lambda: as_json_lines(files), "results.jsonl")
+    if any(file.worst and file.worst.hint == LAND_HINT for file in files):
         st.info(plain(LAND_HINT))
-    for row in results.rows:
-        if "error" in row:
-            st.error(plain(row["error"]))
+    for file in files:
+        if file.error:
+            st.error(plain(file.error))
+    shown = one_page_of([file for file in files if file.verdict], FILES_A_PAGE)
     with st.container(horizontal=True):
-        for caption, picture in results.pictures:
-            st.image(picture, plain(caption), width=520)
-    if len(results.pictures) == MAX_PICTURES:
-        st.caption(f"The first {MAX_PICTURES} are shown. The downloads have them all.")
+        for file in shown:
+            with st.container(border=True, width=CARD_PX, gap="xsmall"):
+                st.fragment(_show_file)(file)
 
 
-def _check(site: Site, files: list[Path]) -> Results:
-    results, progress = Results(), st.progress(0.0)
-    for index, file in enumerate(files):
-        previous = None
-        for checked in check_file(site.engine.checker, file, site.engine.settings, name=file.name):
-            results.rows.append(row := checked.to_json())
-            if len(results.rows) % 10 == 1:
-                progress.progress(index / len(files), f"{len(results.rows)} checked")
-            # Of a clip, the frames where the verdict changes.
-            if (
-                checked.result
-                and row["verdict"] != previous
-                and len(results.pictures) < MAX_PICTURES
-            ):
-                previous = row["verdict"]
-                when = "" if checked.frame is None else f" at {checked.time_s:.1f} s"
-                caption = " ".join([f"{file.name}{when}: {previous}.", *row["advice"]])
-                results.pictures.append(
-                    (caption, encode_jpeg(draw_overlay(checked.result, banner=True)))
-                )
-    progress.empty()
-    return results
+def _show_file(file: FileCheck) -> None:
+    assert file.worst
+    still, verdict = file.worst, file.worst.verdict
+    st.markdown(f":{COLOURS[verdict]}-badge[**{verdict.upper()}**] {plain(file.name)}")
+    picture = st.container()
+    if len(stills := file.stills) > 1:
+        st.html(_timeline(file))
+        time_s = st.slider(
+            f"The moment of {plain(file.name)}",
+            0.0,
+            file.length_s,
+            still.time_s,
+            step=0.01,
+            format="%.1f s",
+            label_visibility="collapsed",
+            key=f"moment-{st.session_state.photos_batch}-{file.name}",
+        )
+        still = min(stills, key=lambda each: abs(each.time_s - time_s))
+        st.caption(_shares(file))
+    when = f"At {still.time_s:.1f} s: " if file.length_s else ""
+    advice = " ".join(reason.meaning.advice for reason in still.reasons) or "The way is clear."
+    picture.image(still.jpeg, when + advice, width="stretch")
+
+
+def _timeline(file: FileCheck) -> str:
+    """A hold of one frame is still wide enough to see, and lies on top."""
+    bars = ""
+    for start_s, end_s, verdict in sorted(file.spans(), key=lambda span: SEVERITY[span[2]]):
+        place = f"left: {start_s / file.length_s:.2%}; right: {1 - end_s / file.length_s:.2%}"
+        bars += f'<i style="{BAR_STYLE}; {place}; background: {FILLS[verdict]}"></i>'
+    return f'<div class="clip-timeline" style="position: relative; height: 18px">{bars}</div>'
+
+
+def _shares(file: FileCheck) -> str:
+    seconds = dict.fromkeys((verdict for _, verdict in file.changes), 0.0)
+    for start_s, end_s, verdict in file.spans():
+        seconds[verdict] += end_s - start_s
+    return ", ".join(
+        f"{verdict} for {total:.1f} s" for verdict, total in seconds.items()
+    ).capitalize()

@@ -78,7 +78,7 @@ def test_the_other_pages_do_their_jobs(new_page, console, camera, boat, home):
         {"name": name, "mimeType": "image/jpeg", "buffer": data} for name, data in names.items()
     ]
     page.locator("input[type=file]").set_input_files(files)
-    expect(page.get_by_text("=[x](y) _b_.jpg: unsafe")).to_be_visible()
+    expect(page.get_by_text("UNSAFE =[x](y) _b_.jpg")).to_be_visible()
     expect(page.get_by_text("__empty__.jpg: empty")).to_be_visible()
     settle(page)
     with page.expect_download() as download:
