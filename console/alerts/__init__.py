@@ -1,0 +1,1 @@
+"""Telling people that the tower is blind: messages, the heartbeat, the watchdog and the log."""
