@@ -2,12 +2,17 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from functools import partial
+from importlib.metadata import version
 from typing import Any
 
-from console.fleet import FleetLink
+from console.alerts.service import Alerts, free_mb
+from console.fleet.link import FleetLink
+from console.fleet.topics import Upkeep
 from console.sending import send_picture
+from core.errors import InputError
 from core.live.engine import Engine
 from core.live.other_headings import OtherHeadings
 from core.record.accounts import account
@@ -34,13 +39,17 @@ class Site:
         self.headings = OtherHeadings(self.engine, second_opinion)
         self.launches = Launches(home)
         self.desk = LaunchDesk(self.launches, self.headings, self.recorder)
-        self.fleet = FleetLink(self.engine)
+        self.fleet = FleetLink(self.engine, self.upkeep)
+        self.alerts = Alerts(
+            self.engine, unsaved=lambda: self.recorder.error, problems=self.problems
+        )
         self.collector = Collector(self.engine)
 
     @contextmanager
     def running(self) -> Iterator[None]:
         with ExitStack() as stack:
-            for part in (self.recorder, self.headings, self.engine, self.fleet, self.collector):
+            parts = (self.recorder, self.headings, self.engine, self.fleet, self.collector)
+            for part in (*parts, self.alerts):
                 part.start()
                 stack.callback(part.stop)
             yield
@@ -48,10 +57,28 @@ class Site:
     def problems(self) -> list[str]:
         """What is wrong that does not change the verdict."""
         problems = [self.recorder.error, self.engine.model_error, self.fleet.error]
-        problems.append(self.collector.error)
+        problems += [self.collector.error, *self.alerts.problems()]
         if names := ", ".join(self.engine.overridden()):
             problems.append(f"Options that the console was started with replace the saved {names}.")
         return list(filter(None, problems))
+
+    def change_settings(self, **changes: Any) -> None:
+        """Saves these, and leaves the rest as they are in force."""
+        if self.engine.settings_error:
+            raise InputError("The settings file has an error. Mend it, or restore it in Set up.")
+        settings, revision = self.engine.draft()
+        if (changed := replace(settings, **changes)) != settings:
+            self.engine.apply(changed, revision=revision)
+
+    def upkeep(self) -> Upkeep:
+        """What the fleet is told of this site. A failing disk must not keep it from being told."""
+        disk_free_mb = availability = None
+        with suppress(InputError, OSError):
+            disk_free_mb = round(free_mb(self.home))
+            availability = self.availability(days=30)
+        return Upkeep(
+            version=version("safelaunch"), disk_free_mb=disk_free_mb, availability=availability
+        )
 
     def intake(self, who: str) -> Intake:
         return Intake(LabelStore(self.home), self.engine.checker, who, self.engine.settings.survey)

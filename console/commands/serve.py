@@ -1,5 +1,6 @@
 """`console`."""
 
+import logging
 from typing import Annotated
 
 import typer
@@ -31,6 +32,8 @@ def console(
     from core.site.home import Home
     from core.site.settings import SettingsStore
 
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("console").setLevel(logging.INFO)  # The end of a fault is news too.
     site = Home.locate(home)
     store = SettingsStore(site)
     try:

@@ -74,14 +74,11 @@ def create_api(site: Site, **options: Any) -> FastAPI:
     def overlay() -> Response:
         return Response(fresh().overlay_jpeg, media_type="image/jpeg")
 
-    @api.get("/api/health", responses={503: {"description": "No fresh frame."}})
+    @api.get("/api/health", responses={503: {"description": "No fresh frame, or a fault."}})
     async def health() -> Response:
-        """Whether frames are being checked, whatever they show."""
-        reading = site.engine.read()
-        is_of_the_past = any(reason.meaning.needs_reconnecting for reason in reading.reasons)
-        is_ok = bool(reading.sighting) and not (is_of_the_past or site.engine.settings_error)
-        answer = {"ok": is_ok, "reasons": reading.reasons, "problems": site.problems()}
-        return JSONResponse(answer, 200 if is_ok else 503)
+        """Whether frames are being checked, and the tower has none of the faults that alert."""
+        now = site.alerts.health()
+        return JSONResponse(now.to_json(), 200 if now.ok else 503)
 
     @api.get("/metrics", response_class=Response)
     def metrics() -> Response:

@@ -68,7 +68,7 @@ def routes(site: Site) -> APIRouter:
 
     @router.get("/fleet")
     async def fleet() -> Response:
-        return JSONResponse(site.fleet.board.rows())
+        return JSONResponse(site.fleet.look())
 
     @router.get("/thumbnail")
     async def thumbnail(name: str) -> Response:
