@@ -7,7 +7,17 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from console.pages import fleet, flight, history, live, models, photos, quick_check
+from console.pages import (
+    alerts,
+    fleet,
+    fleet_link,
+    flight,
+    history,
+    live,
+    models,
+    photos,
+    quick_check,
+)
 from console.pages.setup.page import setup_page
 from console.site import Site
 from labeling.intake import Intake
@@ -46,7 +56,15 @@ MENU = [
     Entry("History", "history", {"History": history.history_page}),
     Entry("Check photos", "image_search", {"Check photos": photos.photos_page}),
     Entry("Fleet", "cell_tower", {"Fleet": fleet.fleet_page}, _has_fleet),
-    Entry("Set up", "tune", {"Set up": setup_page}),
+    Entry(
+        "Set up",
+        "tune",
+        {
+            "Set up": setup_page,
+            "Alerts": alerts.alerts_page,
+            "Fleet link": fleet_link.fleet_link_page,
+        },
+    ),
     Entry("Quick check", "touch_app", {"Quick check": quick_check.quick_check_page}),
     Entry(
         "Label",
