@@ -132,7 +132,7 @@ class Framing:
         is_hidden = self.way & self.unwatched
         if self.geometry and is_hidden.any():
             return coverage(self.geometry, self.unwatched).hidden_share
-        return np.count_nonzero(is_hidden) / max(1, np.count_nonzero(self.way))
+        return float(np.count_nonzero(is_hidden) / max(1, np.count_nonzero(self.way)))
 
     @cached_property
     def searched(self) -> Array:

@@ -76,6 +76,6 @@ def close_up(rgb: Rgb, centre_xy: tuple[float, float], side_px: float, *, to_px:
     height, width = rgb.shape[:2]
     past_the_edges = (-top, top + side - height, -left, left + side - width)
     if max(past_the_edges) > 0:
-        border = (max(0, pixels) for pixels in past_the_edges)
-        square = cv2.copyMakeBorder(square, *border, cv2.BORDER_REPLICATE)
+        above, below, before, after = (max(0, pixels) for pixels in past_the_edges)
+        square = cv2.copyMakeBorder(square, above, below, before, after, cv2.BORDER_REPLICATE)
     return resize(square, (to_px, to_px))
