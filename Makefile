@@ -19,7 +19,7 @@ test: .venv/all
 # The quick tests, on the oldest release of each package that pyproject.toml allows.
 lowest: .venv/all
 	$(BIN)/uv venv -q --allow-existing .venv/lowest
-	$(BIN)/uv pip install -q -p .venv/lowest --resolution lowest-direct --only-binary :all: -r pyproject.toml
+	$(BIN)/uv pip install -q -p .venv/lowest --resolution lowest-direct --only-binary :all: --no-binary sdnotify -r pyproject.toml
 	$(BIN)/uv pip install -q -p .venv/lowest --no-deps -e .
 	$(BIN)/uv pip install -q -p .venv/lowest hypothesis pytest pytest-xdist
 	$(ONE_THREAD) .venv/lowest/bin/pytest -n 2 $(QUICK)

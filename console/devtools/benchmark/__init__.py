@@ -1,12 +1,29 @@
 """Benchmarks. Each part yields what it measured, as pairs of text."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("thesis", "python", "command", "http", "page", "live", "fleet", "accuracy", "pasted")
+from core.errors import InputError
+
+PARTS = (
+    "thesis",
+    "python",
+    "command",
+    "http",
+    "page",
+    "live",
+    "load",
+    "slow",
+    "record",
+    "fleet",
+    "traffic",
+    "accuracy",
+    "pasted",
+)
 Rows = Iterator[tuple[str, str]]
 
 
@@ -14,6 +31,14 @@ Rows = Iterator[tuple[str, str]]
 class Bench:
     folder: Path
     large: bool
+
+    @property
+    def data(self) -> Path:
+        """The public data, for the parts that are judged on real footage."""
+        folder = Path(os.environ.get("SAFELAUNCH_DATA", "missing")).resolve()
+        if not (folder / "test/spells.csv").exists():
+            raise InputError("needs the public data: point SAFELAUNCH_DATA at it")
+        return folder
 
 
 def run_part(part: str, *, large: bool) -> Rows:

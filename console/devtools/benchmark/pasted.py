@@ -1,6 +1,5 @@
 """Real things that no network was trained on, pasted into real footage: is any cleared?"""
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -14,7 +13,6 @@ from core.camera.video import read_video
 from core.checker import LaunchChecker
 from core.classes import Array, Rgb
 from core.corridor.geometry import Geometry
-from core.errors import InputError
 from core.live.replay import replay
 from core.obstacles import SMALLEST_OBJECT
 from core.photos import read_photo
@@ -152,9 +150,7 @@ def _stand(
 
 
 def measure(bench: Bench) -> Rows:
-    root = Path(os.environ.get("SAFELAUNCH_DATA", "missing"))
-    if not (root / "test/spells.csv").exists():
-        raise InputError("needs the public data: point SAFELAUNCH_DATA at it")
+    root = bench.data
     require_training_extra()
     from models.teachers.outlines import write_cutouts
 

@@ -1,0 +1,109 @@
+"""The console on a tenth of one core, with 1080p H.264: is it still safe, and of any use?"""
+
+import itertools
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+import psutil
+from prometheus_client.parser import text_string_to_metric_families
+
+from console.devtools.benchmark import Bench, Rows
+from console.devtools.benchmark.load import cpu_s, family_of, survey_film
+from console.devtools.rig import Console
+from console.devtools.rtsp_camera import FPS, RtspCamera, write_film
+from core.classes import Rgb
+from core.site.home import Home
+from data.simulator.render import DEFAULT_CAMERA, Renderer
+from data.simulator.scene import Scene, Vessel
+from data.simulator.shapes import MAKERS
+
+SHARE, PERIOD_S = 0.1, 0.05
+BOAT_FROM_S, FILM_S = 19, 22  # A boat is suddenly there, and gone when the film starts anew.
+CLEARING_S = 7  # The boat is remembered for 3 s, and then comes the clear spell.
+LAPS = 5
+ASK_EVERY_S = 0.25
+
+
+@dataclass(frozen=True)
+class Answer:
+    position_s: float  # How far into the film the camera was when the answer came.
+    took_s: float
+    is_safe: bool
+
+
+def _frames() -> Iterator[Rgb]:
+    sea = Scene(0, vessels=[], far_land=False)
+    boat = Vessel(MAKERS["motorboat"](np.random.default_rng(0)), 0, 40)
+    renderer = Renderer(sea, width_px=1920)
+    for number in range(FILM_S * FPS):
+        renderer.scene = replace(sea, vessels=[boat] if number >= BOAT_FROM_S * FPS else [])
+        yield renderer.render(number / FPS).rgb
+
+
+@contextmanager
+def _throttled(console: Console) -> Iterator[None]:
+    """All its processes share one core, and are stopped for nine tenths of the time."""
+    done, core = threading.Event(), psutil.Process().cpu_affinity()[-1:]
+
+    def throttle() -> None:
+        due_s, family = time.monotonic(), []
+        for turn in itertools.count():
+            with suppress(psutil.NoSuchProcess):  # A reader is replaced when it reconnects.
+                if turn % 20 == 0:
+                    family = family_of(console)
+                    for thread in (thread for process in family for thread in process.threads()):
+                        psutil.Process(thread.id).cpu_affinity(core)
+                time.sleep(max(0, due_s - time.monotonic()))
+                for process in family:
+                    process.resume()
+                if done.wait(SHARE * PERIOD_S):
+                    return
+                for process in family:
+                    process.suspend()
+            due_s += PERIOD_S
+
+    thread = threading.Thread(target=throttle)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
+
+
+def _ask(console: Console, camera: RtspCamera) -> Answer:
+    time.sleep(ASK_EVERY_S)
+    asked_s = time.perf_counter()
+    is_safe = console.verdict()["verdict"] == "safe"
+    return Answer(camera.position_s, time.perf_counter() - asked_s, is_safe)
+
+
+def _frames_checked(console: Console) -> int:
+    metrics = text_string_to_metric_families(console.fetch("/metrics").decode())
+    return int(next(each for each in metrics if each.name == "safelaunch_frames").samples[0].value)
+
+
+def measure(bench: Bench) -> Rows:
+    film, home = write_film(bench.folder / "sea.mp4", _frames()), Home(bench.folder / "home")
+    corridor = {"camera_height_m": DEFAULT_CAMERA.height_m, "fov_deg": DEFAULT_CAMERA.fov_deg}
+    with closing(RtspCamera(film)) as camera:
+        survey_film(home, film, camera.url, corridor)
+        with closing(Console(home.root)) as console:
+            console.wait_for("safe")
+            frames, used_s, started_s = _frames_checked(console), cpu_s(console), time.monotonic()
+            answers = []
+            with _throttled(console):
+                while (took_s := time.monotonic() - started_s) < LAPS * FILM_S:
+                    answers.append(_ask(console, camera))
+            yield "share of a core used", f"{(cpu_s(console) - used_s) / took_s:.1%}"
+            yield "frames checked a second", f"{(_frames_checked(console) - frames) / took_s:.1f}"
+    clear = [answer.is_safe for answer in answers if CLEARING_S <= answer.position_s < BOAT_FROM_S]
+    latest_s = max((answer.position_s for answer in answers if answer.is_safe), default=0)
+    waits_ms = np.percentile([answer.took_s * 1000 for answer in answers], (50, 99))
+    yield "safe, of the time that the way is clear", f"{np.mean(clear):.0%}"
+    yield "the last safe after a boat appears", f"{max(0, latest_s - BOAT_FROM_S):.2f} s"
+    yield "GET /api/verdict", "median {:.0f} ms, 99th percentile {:.0f} ms".format(*waits_ms)
