@@ -10,6 +10,7 @@ from pathlib import Path
 from core.classes import Mask, Rgb
 from core.errors import InputError
 from core.photos import PHOTO_SUFFIXES, files_under, read_photo
+from data.formats.annotations.legends import FOR_MASKS
 from data.formats.masks import read_mask, resize_mask
 
 MASK_FOLDER = re.compile(r"(masks?|water|mastr1325_masks.*)", re.IGNORECASE)
@@ -61,7 +62,13 @@ def pair_files(files: Iterable[Path]) -> Pairing:
 def find_pairs(folder: Path) -> list[Pair]:
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder")
-    pairs = pair_files(files_under(folder)).pairs
+    files = list(files_under(folder))
+    if legends := [file for file in files if file.name.lower() in FOR_MASKS]:
+        raise InputError(
+            f"{legends[0]}: these masks have classes of their own; "
+            "bring them in with `safelaunch label import`"
+        )
+    pairs = pair_files(files).pairs
     if not pairs:
         raise InputError(
             f"{folder}: no photo with a mask (STEM.jpg with STEMm.png or STEM.png, "

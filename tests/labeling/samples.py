@@ -5,6 +5,7 @@ from core.photos import encode_jpeg
 from labeling.edits import Edit
 
 MASK = np.full((48, 64), 1, np.uint8)
+MASK[:16], MASK[20:30, 10:20], MASK[40:, :8] = 2, 0, 4
 
 
 fractions = st.floats(0.05, 0.95)
