@@ -20,7 +20,7 @@ USUAL_FPS = 25
 
 def upright(frame: av.VideoFrame) -> Rgb:
     """A phone stores its frames as the sensor lay, and says how to turn them."""
-    rgb = frame.to_ndarray(format="rgb24")
+    rgb = frame.to_ndarray(format="rgb24", threads=1)  # Starting threads costs more than this.
     return np.ascontiguousarray(np.rot90(rgb, round(frame.rotation / 90)))
 
 
