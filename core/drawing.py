@@ -84,7 +84,7 @@ def draw_overlay(result: CheckResult, *, banner: bool = False) -> Rgb:
         cv2.rectangle(picture, *corners, WHITE, 2)
     if geometry := result.inspection.geometry:
         draw_line(picture, geometry.outline())
-    for obstacle in result.obstacles[::-1]:
+    for obstacle in _outermost(result.obstacles)[::-1]:
         colour = CLASS_COLOURS[OBSTACLE if obstacle.pixels else UNKNOWN]
         if not obstacle.blocking:
             if not obstacle.pixels or obstacle.right - obstacle.left > 0.25:
@@ -100,6 +100,15 @@ def draw_overlay(result: CheckResult, *, banner: bool = False) -> Rgb:
         text = "  ".join([result.verdict.upper(), *(reason.words for reason in result.reasons)])
         write(picture, text, (8, 30), ground=VERDICT_COLOURS[result.verdict])
     return picture
+
+
+def _outermost(obstacles: list[Obstacle]) -> list[Obstacle]:
+    """A piece of a boat that was found apart needs no box of its own. The nearest come first."""
+    kept: list[Obstacle] = []
+    for obstacle in obstacles:
+        if not any(nearer.surrounds(obstacle) for nearer in kept):
+            kept.append(obstacle)
+    return kept
 
 
 def draw_range_rings(picture: Rgb, geometry: Geometry) -> None:
@@ -121,7 +130,7 @@ def _point_at_causes(picture: Rgb, result: CheckResult) -> None:
     if seen.doubt:
         spoilt = cv2.resize(seen.doubt.cells.view(np.uint8), picture.shape[1::-1]).view(bool)
         _hatch(picture, spoilt, yellow, seen.doubt.reason.words)
-    blocking = [obstacle for obstacle in result.obstacles if obstacle.blocking]
+    blocking = [obstacle for obstacle in _outermost(result.obstacles) if obstacle.blocking]
     for obstacle in blocking[:MOST_ARROWS] if reasons else ():
         _arrow_to(picture, obstacle, red if obstacle.pixels else yellow)
     for obstacle in result.approaching:
