@@ -14,6 +14,7 @@ from console.commands import (
     fly,
     label,
     replay,
+    report,
     serve,
     survey,
     train,
@@ -31,7 +32,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # They print local variables, such as a camera's password.
 )
 # In the order of `--help`, where each command names its own section.
-for group in (serve, survey, check, replay, upkeep, evaluate, label, fly, train, develop):
+for group in (serve, survey, check, replay, report, upkeep, evaluate, label, fly, train, develop):
     app.add_typer(group.commands)
 
 

@@ -9,6 +9,7 @@ from importlib.metadata import version
 from typing import Any
 
 from console.alerts.service import Alerts, free_mb
+from console.demo import demo_settings
 from console.fleet.link import FleetLink
 from console.fleet.topics import Upkeep
 from console.sending import send_picture
@@ -33,7 +34,11 @@ class Site:
         self.home = home
         second_opinion = partial(depth_objects, home=home)
         self.engine = Engine(
-            home, overrides=overrides, opener=open_any_camera, second_opinion=second_opinion
+            home,
+            overrides=overrides,
+            opener=open_any_camera,
+            second_opinion=second_opinion,
+            without_file=demo_settings(home, overrides or {}),
         )
         self.recorder = Recorder(self.engine)
         self.headings = OtherHeadings(self.engine, second_opinion)

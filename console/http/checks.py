@@ -8,6 +8,7 @@ from typing import IO, Any
 from fastapi import APIRouter, HTTPException, Request, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from starlette.formparsers import MultiPartException, MultiPartParser
+from starlette.requests import ClientDisconnect
 
 from console.http.answers import PhotoVerdict
 from console.http.refusing import limited_body
@@ -52,6 +53,8 @@ def routes(site: Site) -> APIRouter:
         async with places:
             try:
                 photo = await asyncio.wait_for(_photo_in(request), 60)
+            except ClientDisconnect:
+                raise HTTPException(400, "the photo was cut off") from None
             except TimeoutError:
                 raise HTTPException(408, "the photo took over a minute to arrive") from None
             # Only a photo that has arrived takes a turn, so a slow upload holds nobody up.

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import time
-from collections import deque
 
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import JSONResponse
@@ -11,17 +10,14 @@ from fastapi.responses import JSONResponse
 from console.site import Site
 from core.camera.sources import shown
 from core.clock import now_s
-from core.live.current_verdict import Reading, Sighting
+from core.live.current_verdict import Reading
 
 LONGEST_WAIT_S = 0.25
-REMEMBERED_FRAMES = 8
 
 
 def routes(site: Site) -> APIRouter:
     router = APIRouter(prefix="/api/page", include_in_schema=False)
     engine = site.engine
-    # So that "send this frame" sends the frame that was on the screen.
-    recent: deque[Sighting] = deque(maxlen=REMEMBERED_FRAMES)
 
     async def next_reading(after: float) -> Reading:
         loop, changed = asyncio.get_running_loop(), asyncio.Event()
@@ -51,20 +47,25 @@ def routes(site: Site) -> APIRouter:
             "source": shown(reading.settings.source),
             "problems": site.problems(),
             "not_kept": site.recorder.error,
+            "plan": _plan(reading),
         }
         is_new = sighting is not None and state["stamp"] != after
-        if sighting and sighting not in recent:
-            recent.append(sighting)
         picture = sighting.overlay_jpeg if sighting and is_new else b""
         return Response(json.dumps(state).encode() + b"\n" + picture)
 
+    @router.get("/recent")
+    async def recent() -> Response:
+        now = int(time.time())
+        seconds = [(now - second, *rest) for second, *rest in list(site.recorder.recent)]
+        return JSONResponse({"seconds": seconds, "threshold": engine.settings.threshold})
+
     @router.post("/label")
-    def label(stamp: float) -> dict[str, str]:
-        for sighting in list(recent):
-            if sighting.frame.arrived_s == stamp:
-                taken = round(time.time() - (now_s() - stamp), 3)
-                return {"detail": site.send_to_labelling(sighting.frame.jpeg(), taken=taken)}
-        raise HTTPException(409, "That frame has gone. Try again.")
+    def label() -> dict[str, str]:
+        """The newest frame, with all the detail that the check had."""
+        if not (sighting := engine.read().sighting):
+            raise HTTPException(409, "There is no fresh frame. Find the moment in History.")
+        taken = round(time.time() - (now_s() - sighting.frame.arrived_s), 3)
+        return {"detail": site.send_to_labelling(sighting.frame.jpeg(), taken=taken)}
 
     @router.get("/fleet")
     async def fleet() -> Response:
@@ -75,6 +76,18 @@ def routes(site: Site) -> APIRouter:
         return Response(site.fleet.board.thumbnail(name), media_type="image/jpeg")
 
     return router
+
+
+def _plan(reading: Reading) -> dict[str, object] | None:
+    if not (corridor := reading.settings.corridor):
+        return None
+    return {
+        "length_m": corridor.length_m,
+        "fov_deg": corridor.fov_deg,
+        "heading_deg": corridor.heading_deg,
+        "clear": [each.heading_deg for each in reading.headings if each.clear],
+        "blocked": [each.heading_deg for each in reading.headings if not each.clear],
+    }
 
 
 def _stamp(reading: Reading) -> float:

@@ -2,13 +2,11 @@
 
 import streamlit as st
 
-from console.pages import charts
 from console.pages.setup.page import go_to
 from console.pages.watching import watching_component
 from console.site import Site
 from core.camera.sources import SIMULATOR
 from core.reasons import Reason
-from widgets import plots
 
 
 def _offer_own_camera() -> None:
@@ -44,17 +42,4 @@ def _offer_survey(site: Site) -> None:
 
 def live_page(site: Site) -> None:
     st.fragment(_offer_next_step, run_every=2)(site)
-    watching_component("live", "asking.js", "launch.js")
-
-    @st.fragment(run_every=2)
-    def recent() -> None:
-        reading = site.engine.read()
-        corridor = reading.settings.corridor
-        strip, *plan = st.columns([3, 2] if corridor else 1)
-        with strip:
-            plots.show(charts.recent_strip(list(site.recorder.recent), reading.settings.threshold))
-        if corridor:
-            with plan[0]:
-                plots.show(charts.plan_view(reading, corridor))
-
-    recent()
+    watching_component("live", "asking.js", "launch.js", "live-charts.js")

@@ -9,8 +9,9 @@ import threading
 from collections import deque
 from dataclasses import replace
 
+import numpy as np
+
 from core.clock import now_s
-from core.inspection import Inspection
 from core.live.clear_spell import LIFETIME_S
 from core.live.current_verdict import Reading, Sighting
 from core.live.engine import Engine
@@ -20,8 +21,11 @@ from core.obstacles import Heading
 from core.reasons import Reason
 from core.result import CheckResult
 from core.rules import CORRIDOR_LIMITS
+from core.view.framing import Framing
+from core.vision.findings import covered_by
 
 SAME_DEG = 0.05  # Rounding in a launcher's numbers.
+FORESHORE_REACH = 1.25  # A shore is uneven: to the side it may reach this many times as far.
 
 
 class OtherHeadings:
@@ -78,7 +82,7 @@ class OtherHeadings:
             return _held(reading, None if _faults(reading) else Reason.HEADING_NOT_WATCHED)
         rules = replace(settings, corridor=replace(settings.corridor, heading_deg=heading_deg))
         result = self._engine.checker.check_by(sighting.frame.rgb, rules, self._engine.survey)
-        if not _is_watched(result, sighting.result.inspection):
+        if not _is_watched(result, sighting.result.inspection.framing):
             return _held(reading, Reason.HEADING_NOT_WATCHED)
         reasons, opinion = tuple(result.reasons), self._second_opinion
         if not reasons and settings.second_opinion and opinion and opinion(result.inspection):
@@ -123,8 +127,20 @@ def _is_clear(headings: list[Heading], degrees: float) -> bool:
     return bool(near) and all(near)
 
 
-def _is_watched(turned: CheckResult, as_set: Inspection) -> bool:
+def _is_watched(turned: CheckResult, as_set: Framing) -> bool:
     """A person has accepted the zones and scenery of the set heading, and of no other."""
     framing = turned.inspection.framing
-    is_hidden = (framing.way & framing.unwatched & ~as_set.framing.way).any()
+    hidden = framing.way & framing.unwatched & ~as_set.way
+    in_zones = hidden & covered_by(framing.rules.ignore, hidden.shape)
+    is_hidden = in_zones.any() or hidden[: _foreshore_row(as_set)].any()
     return not is_hidden and Reason.CORRIDOR_OUT_OF_VIEW not in turned.reasons
+
+
+def _foreshore_row(framing: Framing) -> int:
+    """The row of cells under which scenery is only the land that every heading starts over."""
+    has_scenery = (framing.way & framing.unwatched).any(axis=1)
+    if framing.geometry is None or not has_scenery[-1]:
+        return len(has_scenery)
+    first_row = np.flatnonzero(~has_scenery).max(initial=0)
+    horizon_row = framing.geometry.corridor.horizon * len(has_scenery)
+    return max(0, round(horizon_row + float(first_row - horizon_row) / FORESHORE_REACH))

@@ -43,7 +43,7 @@ class Second:
 class Recorder:
     def __init__(self, engine: Engine) -> None:
         # Wall time, verdict and obstacle pixels, once a second.
-        self.recent: deque[tuple[float, str, int]] = deque(maxlen=RECENT_S)
+        self.recent: deque[tuple[int, str, int]] = deque(maxlen=RECENT_S)
         self.pictures, self.film = Pictures(engine.home), Film(now_s())
         self.writer = Writer(engine, self.pictures, self.film)
         self._engine = engine

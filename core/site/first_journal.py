@@ -91,11 +91,12 @@ def _spread(seconds_of: dict[int, int], numbers: Array) -> None:
 
 
 def snapshot_at(db: sqlite3.Connection, second: int) -> tuple[float, bytes, bytes] | None:
-    """Of the newest period in that second: when it began, its frame, and that with the overlay."""
+    """Of the period that the second counts as: when it began, its frame, and its overlay."""
     query = """
         SELECT started, frame, overlay FROM snapshots JOIN (
-            SELECT * FROM periods WHERE started < :second + 1 ORDER BY started DESC LIMIT 1
-        ) ON id = period WHERE ended >= :second"""
+            SELECT * FROM periods WHERE started < :second + 1 ORDER BY started DESC LIMIT 20
+        ) ON id = period WHERE ended > :second OR started >= :second
+        ORDER BY verdict = 'unsafe' DESC, verdict = 'unsure' DESC, started DESC"""
     row = _has_table(db, "snapshots") and db.execute(query, {"second": second}).fetchone()
     return (row[0], row[1], row[2]) if row else None
 

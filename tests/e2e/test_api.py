@@ -23,6 +23,9 @@ def test_a_launcher_follows_the_way_through_the_api(console, camera, clips, boat
     photo = encode_jpeg(boat)
     assert api.post("/api/check", content=photo).json()["verdict"] == "unsafe"
     assert api.post("/api/check?window=thesis", files={"file": photo}).json()["verdict"] == "safe"
+    with socket.create_connection(("127.0.0.1", console.port)) as slow:
+        slow.sendall(b"POST /api/check HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n1")
+        assert api.post("/api/check", content=photo, timeout=50).json()["verdict"] == "unsafe"
     assert "cut off" in api.post("/api/check", content=photo[:5000]).json()["detail"]
     assert api.post("/api/check", content=(b"0" * 10**6 for _ in range(101))).status_code == 413
 

@@ -1,11 +1,13 @@
 """The operator's pages, in Chromium."""
 
 import json
+import re
 import signal
 from pathlib import Path
 
 import pytest
 
+from console.devtools import rig
 from core.photos import encode_jpeg
 from labeling.store import LabelStore
 from tests.e2e.browsing import expect, press, settle
@@ -38,7 +40,23 @@ def test_the_live_page_follows_a_boat_and_a_dead_server(new_page, console, camer
     woken = "word => (document.dispatchEvent(new Event('visibilitychange')), word.textContent)"
     assert word.evaluate(woken) == "NO SIGNAL"
     expect(word).to_have_text("SAFE")
+    page.get_by_label("Sound").check()
+    page.reload()
+    expect(page.get_by_label("Sound")).to_be_checked()
+
+    console.close()
+    page.get_by_test_id("stDialog").wait_for(state="attached")
+    expect(page.get_by_test_id("stDialog")).to_be_hidden()
     assert [url for url in requested if not url.startswith((console.url, "data:", "blob:"))] == []
+
+
+def test_the_simulator_says_so_and_leads_to_the_users_own_camera(new_page, keep, home):
+    page = new_page()
+    page.goto(keep(rig.Console(home.root)).url)
+    expect(page.locator(".mark")).to_contain_text("SIMULATION")
+    expect(page.locator(".plan")).to_be_visible()
+    press(page, "Use my own camera")
+    expect(page).to_have_url(re.compile("/set-up"))
 
 
 @pytest.mark.parametrize("page_name", ["live", "fleet"])
@@ -56,7 +74,9 @@ def test_safe_is_gone_the_moment_that_it_expires(new_page, console, page_name):
     settle(page)
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 30)
     waiting.clear()
-    while not waiting:  # Until it asks anew, with the clock stopped.
+    for _ in range(2000):  # Until it asks anew, with the clock stopped.
+        if waiting:
+            break
         page.clock.run_for(1)
         page.wait_for_timeout(5)
         page.clock.run_for(0 if waiting else 50)

@@ -1,3 +1,5 @@
+const RECENT_EVERY_MS = 1000;
+
 function describe(state) {
   const lines = state.approaching.map((text) => capitalised(text) + ".");
   const ranges = state.obstacles.filter((o) => o.blocking && o.range_m).map((o) => o.range_m);
@@ -32,6 +34,8 @@ export default function ({ parentElement }) {
       canvas.dataset.frames = Number(canvas.dataset.frames ?? 0) + 1;
     }
     [state, asked] = [fresh, started];
+    part("headings").hidden = !fresh.plan;
+    if (fresh.plan && !document.hidden) drawPlan(part("plan"), fresh);
   };
 
   const beep = (look) => {
@@ -87,13 +91,17 @@ export default function ({ parentElement }) {
     setSound(target.checked);
   };
   part("label").onclick = async () => {
-    const sending = askJson(`/api/page/label?stamp=${state.stamp}`, { method: "POST" });
+    const sending = askJson("/api/page/label", { method: "POST" });
     setText(part("sent"), await sending.then((answer) => answer.detail, (error) => error.message));
     setTimeout(() => setText(part("sent"), ""), 4000);
   };
+  const showRecent = () => askJson("/api/page/recent").then((recent) => drawRecent(part("recent"), recent), () => {});
+  const recentTimer = setInterval(() => document.hidden || showRecent(), RECENT_EVERY_MS);
+  showRecent();
   const stopWatching = watch({ ask, draw, forget: () => (state = null), pauseMs: 0 });
   return () => {
     document.removeEventListener("click", allowSound);
+    clearInterval(recentTimer);
     setSound(false);
     stopWatching();
   };
