@@ -37,7 +37,7 @@ class End:
 
 
 class Alarms:
-    """Time that speaks for a change adds up, and any other time counts it down again.
+    """Time that speaks for a change adds up, and time that speaks against it counts down.
 
     So a fault that flickers is one fault, and brief ones never add up to one.
     """
@@ -61,6 +61,8 @@ class Alarms:
         changes = []
         for fault, is_there in self._weigh(sample, moment, elapsed_s, position).items():
             is_on = fault in self.on
+            if is_there is None and is_on:
+                continue  # Good pictures between poor ones still add up to its end.
             if is_there is None or is_there == is_on:
                 self._doubt_s[fault] = max(0.0, self._doubt_s[fault] - elapsed_s)
                 continue

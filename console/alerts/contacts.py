@@ -74,6 +74,8 @@ def load_contacts(home: Home) -> Contacts:
 def _parsed(content: bytes, path: Path) -> Contacts:
     try:
         table = read_table(content, name=path)
+        if not table:
+            raise InputError(f"{path}: is empty; restore it, or delete it to have no alerts")
         if table.pop("format", CONTACTS_FORMAT) != CONTACTS_FORMAT:
             raise InputError(f"{path}: its format is not one that this safelaunch reads")
         return validated(Contacts, table, name=path)

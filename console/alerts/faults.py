@@ -35,6 +35,7 @@ class Sample:
 
     reasons: tuple[Reason, ...]
     is_checking: bool  # Frames of the present are being checked.
+    is_aim_proven: bool = False  # By landmarks, which even a poor picture may show.
     detail: str | None = None
     disk_trouble: str | None = None
 
@@ -48,18 +49,23 @@ def evidence(sample: Sample, *, is_night: bool, must_be_light: bool) -> dict[Fau
     is_dark = Reason.TOO_DARK in reasons
     has_contact = sample.is_checking or bool(reasons & POOR_CONTACT) or Reason.FROZEN in reasons
     shows_the_view = sample.is_checking and all(r.meaning.shows_the_view for r in reasons)
-    is_unsure = not sample.is_checking or any(r.meaning.verdict is Verdict.UNSURE for r in reasons)
+    verdicts = {reason.meaning.verdict for reason in reasons}
+    is_unsure = not sample.is_checking or verdicts == {Verdict.UNSURE}
+    # An obstacle in a poor picture may be no obstacle, so that is not yet an answer.
+    has_answer = sample.is_checking and Verdict.UNSURE not in verdicts
     # Night excuses a poor picture, and its lights pass for obstacles. It excuses nothing else.
     is_excused = is_night and sample.is_checking and bool(reasons)
     return {
         Fault.CAMERA_LOST: _seen(bool(reasons & NO_CONTACT), ruled_out=has_contact),
         Fault.CAMERA_FROZEN: _seen(Reason.FROZEN in reasons, ruled_out=shows_the_view),
-        Fault.CAMERA_MOVED: _seen(Reason.CAMERA_MOVED in reasons, ruled_out=shows_the_view),
+        Fault.CAMERA_MOVED: _seen(
+            Reason.CAMERA_MOVED in reasons, ruled_out=shows_the_view or sample.is_aim_proven
+        ),
         Fault.DARK_BY_DAY: _seen(
             is_dark and must_be_light, ruled_out=sample.is_checking and not is_dark
         ),
         Fault.DISK_FULL: sample.disk_trouble is not None,
-        Fault.NO_ANSWER: None if is_excused else is_unsure,
+        Fault.NO_ANSWER: None if is_excused else _seen(is_unsure, ruled_out=has_answer),
     }
 
 

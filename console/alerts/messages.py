@@ -23,7 +23,9 @@ def trial_message(tower: str) -> Message:
 
 def _words(change: Start | End) -> tuple[str, str]:
     if isinstance(change, Start):
-        return WORDS[change.fault][0], f"Since {_local(change.since)}. {change.cause}".strip()
+        headline = WORDS[change.fault][0]
+        cause = change.cause.removeprefix(f"{headline}. ")
+        return headline, f"Since {_local(change.since)}. {cause}".strip()
     start = change.start
     span = f"from {_local(start.since)} to {_local(change.until)}"
     return WORDS[start.fault][1], f"The fault lasted {span}."

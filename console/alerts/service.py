@@ -17,7 +17,9 @@ from console.alerts.messages import in_one_line
 from console.alerts.outbox import Outbox
 from core.clock import now_s
 from core.errors import InputError
+from core.live.current_verdict import Reading
 from core.live.engine import Engine
+from core.reasons import Reason
 from core.site.home import Home
 
 TICK_S = 1.0
@@ -32,6 +34,13 @@ def free_mb(home: Home) -> float:
     """On the disk that holds the home folder, or will hold it."""
     folder = next(path for path in (home.root, *home.root.parents) if path.exists())
     return shutil.disk_usage(folder).free / 1e6
+
+
+def _is_aim_proven(reading: Reading) -> bool:
+    if reading.sighting is None or Reason.FROZEN in reading.reasons:
+        return False
+    aim = reading.sighting.result.inspection.framing.aim
+    return aim.is_proven and not aim.has_moved
 
 
 class Alerts:
@@ -126,6 +135,7 @@ class Alerts:
         sample = Sample(
             reasons=reading.reasons,
             is_checking=is_checking(reading),
+            is_aim_proven=_is_aim_proven(reading),
             detail=reading.detail,
             disk_trouble=self._disk_trouble(),
         )

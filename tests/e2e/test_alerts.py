@@ -19,6 +19,7 @@ from console.alerts import courier, service
 from console.alerts.contacts import change_contacts
 from console.alerts.lifesigns import ping
 from console.devtools import rig
+from console.devtools.towers import sighting_of
 from console.devtools.webhook import Webhook
 from console.http.api import create_api
 from console.site import Site
@@ -92,12 +93,12 @@ def test_each_fault_gives_two_messages_and_health_and_the_log_agree(
     assert holders == [home.alerts]
 
 
-def stand_in(home, samples):
+def stand_in(home, samples, seen):
     """Alerts for an engine whose verdict is the last of `samples`."""
 
     def read():
         sample = samples[-1]
-        sighting = sample.is_checking or None
+        sighting = seen if sample.is_checking else None
         return SimpleNamespace(reasons=sample.reasons, sighting=sighting, live=True, detail=None)
 
     engine = SimpleNamespace(home=home, settings=Settings(position=GOTHENBURG), read=read)
@@ -105,10 +106,11 @@ def stand_in(home, samples):
 
 
 def test_a_clear_week_gives_none_and_a_moved_camera_two_despite_outage_and_restart(
-    home, hook, monkeypatch
+    home, hook, monkeypatch, checker, sea
 ):
     monkeypatch.setattr(service, "free_mb", lambda home: 5000)
     tell(home, hook)
+    seen = sighting_of(checker.check(sea))
     chance, samples, moments = random.Random(0), [], itertools.count(MARCH_NOON, 20)
 
     def live(alerts, seconds, sample=None):
@@ -118,7 +120,7 @@ def test_a_clear_week_gives_none_and_a_moved_camera_two_despite_outage_and_resta
         for _ in range(3):
             alerts.outbox.deliver()
 
-    live(alerts := stand_in(home, samples), 7 * DAY)
+    live(alerts := stand_in(home, samples, seen), 7 * DAY)
     assert hook.messages == []
     hook.status = 503
     live(alerts, 600, seeing(Reason.CAMERA_MOVED))
@@ -126,7 +128,7 @@ def test_a_clear_week_gives_none_and_a_moved_camera_two_despite_outage_and_resta
         "Alerts to Duty are waiting: the service refused it, with status 503."
     ]
     hook.status = 200
-    live(alerts := stand_in(home, samples), 600, seeing(Reason.CAMERA_MOVED))
+    live(alerts := stand_in(home, samples, seen), 600, seeing(Reason.CAMERA_MOVED))
     live(alerts, 600)
     assert hook.titles == ["T: The camera has moved", "T: The camera's aim is right again"]
 

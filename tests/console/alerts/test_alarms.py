@@ -102,6 +102,16 @@ def test_a_camera_lost_at_night_is_told_at_once():
     assert [change.fault for change in changes] == [Fault.CAMERA_LOST]
 
 
+@pytest.mark.parametrize("now_and_then", [seeing(), seeing(Reason.GLARE, is_aim_proven=True)])
+def test_a_fault_ends_although_most_pictures_are_poor(now_and_then):
+    def drops_on_the_lens(gone_s, _):
+        if gone_s < 5 * MINUTE:
+            return seeing(Reason.CAMERA_MOVED)
+        return seeing(Reason.VIEW_HIDDEN) if gone_s % 20 else now_and_then
+
+    assert list(map(type, live_through(10 * MINUTE, drops_on_the_lens))) == [Start, End]
+
+
 def test_without_a_position_a_covered_lens_is_told_after_a_day():
     start, end = live_through(50 * HOUR, lasting("covered", 48 * HOUR), position=None, step_s=20)
     assert start.fault is Fault.DARK_BY_DAY

@@ -33,6 +33,7 @@ def test_the_first_format_opens(home):
         (f"heartbeat = {SECRET}", "not valid TOML"),
         (f'heartbeat = "{SECRET}"', "must be a web address"),
         ("fault_after_s = 0", "must be between"),
+        ("", "is empty"),
         ("format = 2", "format"),
     ],
 )
