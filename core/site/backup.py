@@ -25,10 +25,14 @@ CONTENTS = "home"  # The folder in the zip.
 NAME_START = "safelaunch-backup-"
 SET_ASIDE_START = "before-restore-"
 SCRATCH_START = ".scratch-"
-# Locks, writes that are under way, and what SQLite keeps beside a database that is open.
-PASSING = ("*.lock", ".*.part", "*.sqlite-wal", "*.sqlite-shm", "*.sqlite-journal")
+# Locks, writes and imports that are under way, and what SQLite keeps beside an open database.
+PASSING = ("*.lock", ".*.part", ".unpacking-*", "*.sqlite-wal", "*.sqlite-shm", "*.sqlite-journal")
 # Otherwise each backup would hold all earlier ones.
 NOT_OF_THE_SITE = (f"{NAME_START}*.zip", f"{SET_ASIDE_START}*", f"{SCRATCH_START}*", "lost+found")
+# It is damaged, or its disk is full or read-only. Then no console is writing to it either.
+CANNOT_BE_OPENED = tuple(
+    f"SQLITE_{name}" for name in ("CORRUPT", "NOTADB", "READONLY", "CANTOPEN", "IOERR_SHM")
+)
 ALREADY_SMALL = {".jpg", ".jpeg", ".png", ".heic", ".mp4", ".mkv", ".zip"}
 
 
@@ -88,7 +92,7 @@ def _fill(archive: zipfile.ZipFile, home: Home, scratch: Path, *, left_out: Path
             copy = scratch / "copy.sqlite"
             if _has_copied_database(path, copy):
                 add(path, copy)
-            else:  # A damaged one is taken as it is, with its last writes.
+            else:  # It is taken as it is, with its last writes.
                 add(path, path)
                 add(path, path.with_name(f"{path.name}-wal"), "-wal")
             copy.unlink(missing_ok=True)
@@ -129,7 +133,7 @@ def _has_copied_database(path: Path, copy: Path) -> bool:
         ):
             source.backup(target)
     except sqlite3.DatabaseError as error:
-        if error.sqlite_errorcode in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        if error.sqlite_errorname.startswith(CANNOT_BE_OPENED):
             return False
         raise InputError(f"{path}: cannot be copied ({error})") from error
     copy.chmod(path.stat().st_mode)
