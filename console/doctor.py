@@ -1,12 +1,14 @@
 """Checks of an installation. Each says what it found, or raises what is wrong."""
 
-import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from console.alerts.contacts import load_contacts
+from console.alerts.service import MIN_FREE_MB, free_mb
+from console.fleet.trial import try_broker
 from core.camera.capture import first_frame
 from core.camera.sources import SourceKind, kind_of, shown
 from core.checker import LaunchChecker
@@ -19,7 +21,6 @@ from core.timing import median_ms
 from labeling.store import LabelStore
 
 SLOWEST_MS = 400  # A verdict lives 1 s, and must be replaced before it expires.
-MIN_FREE_MB = 200
 
 
 @dataclass(frozen=True)
@@ -75,16 +76,35 @@ def check_survey(home: Home) -> str:
 def check_disk(home: Home) -> str:
     home.root.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryFile(dir=home.root):
-        free_mb = shutil.disk_usage(home.root).free / 1e6
-    if free_mb < MIN_FREE_MB:
-        raise InputError(f"only {free_mb:.0f} MB is free in {home.root}")
-    return f"{free_mb / 1000:.1f} GB is free in {home.root}"
+        left_mb = free_mb(home)
+    if left_mb < MIN_FREE_MB:
+        raise InputError(f"only {left_mb:.0f} MB is free in {home.root}")
+    return f"{left_mb / 1000:.1f} GB is free in {home.root}"
 
 
 def check_databases(home: Home) -> str:
     for store in (Journal(home.journal), LabelStore(home)):
         store.database.verify()
     return "the journal and the labels are whole"
+
+
+def check_alerts(home: Home) -> str:
+    """Nothing is sent, since that would wake whoever is on duty."""
+    contacts = load_contacts(home)
+    if not contacts.is_set_up:
+        return "none is set up, so nobody is told when the tower is blind"
+    if _settings(home).position is None:
+        raise InputError("the tower's position is not set, so a covered lens passes for night")
+    names = ", ".join(contacts.addresses) or "no address"
+    return f"to {names}, {'with' if contacts.heartbeat else 'without'} a heartbeat"
+
+
+def check_fleet(home: Home) -> str:
+    if (mqtt := _settings(home).mqtt) is None:
+        return "no broker is set, and one site needs none"
+    if shortcomings := try_broker(mqtt):
+        raise InputError(" ".join(shortcomings))
+    return f"{mqtt.site} can write and read on {mqtt.host}"
 
 
 CHECKS: dict[str, tuple[Callable[[Home], str], str]] = {
@@ -107,6 +127,8 @@ CHECKS: dict[str, tuple[Callable[[Home], str], str]] = {
         check_databases,
         "If the disk is well, restore that file from a backup, or move it away to start anew.",
     ),
+    "alerts": (check_alerts, "See Alerts, under Set up in the console."),
+    "fleet": (check_fleet, "See Fleet link, under Set up in the console."),
 }
 
 

@@ -14,7 +14,7 @@ commands = typer.Typer()
 
 @commands.command(rich_help_panel=sections.TOWER)
 def doctor(home: options.HomeOption = None) -> None:
-    """Check settings, model, speed, camera and disk. Exit 1 if something needs mending."""
+    """Check settings, model, speed, camera, disk and alerts. Exit 1 if something needs mending."""
     from console.doctor import examine
     from core.site.home import Home
 

@@ -21,6 +21,8 @@ def test_doctor_says_what_is_missing_and_how_to_mend_it(cli, home, camera, sea):
     assert to_mend().keys() == {"survey"}
     camera.frames = [encode_jpeg(sea // 30)]
     assert "too dark" in to_mend()["camera"]
+    home.alerts.write_text("[addresses]\nDuty = 'json://localhost/hunter2'")
+    assert "position is not set" in to_mend()["alerts"]
     home.settings.write_text("treshold = 3")
     done = cli("doctor")
     assert done.returncode == 1
