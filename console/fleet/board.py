@@ -98,7 +98,7 @@ class Board:
         return vars(card) | {
             "site": site,
             "upkeep": dict(entry.upkeep) if entry.upkeep and not has_twin else None,
-            "thumbnail": entry.pictured_s if has_picture else None,
+            "thumbnail": round(entry.pictured_s * 1000) if has_picture else None,
             "thumbnail_age_s": round(now_s() - entry.pictured_s) if has_picture else None,
         }
 

@@ -72,7 +72,8 @@ def routes(site: Site) -> APIRouter:
         return JSONResponse(site.fleet.look())
 
     @router.get("/thumbnail")
-    async def thumbnail(name: str) -> Response:
+    async def thumbnail(name: str, n: int = 0) -> Response:
+        """`n` only makes the browser fetch a new one."""
         return Response(site.fleet.board.thumbnail(name), media_type="image/jpeg")
 
     return router

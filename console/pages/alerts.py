@@ -58,7 +58,7 @@ def _secret_input(label: str) -> str:
 
 
 def _addresses(site: Site, contacts: Contacts) -> None:
-    st.subheader("Who is told", anchor=False)
+    st.markdown("##### Who is told")
     for name, address in contacts.addresses.items():
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{plain(name)}**", width="stretch")
@@ -89,7 +89,7 @@ def _test(site: Site, name: str, address: str) -> None:
 
 
 def _heartbeat(site: Site, contacts: Contacts) -> None:
-    st.subheader("Heartbeat", anchor=False)
+    st.markdown("##### Heartbeat")
     st.caption(
         "A tower without power or network cannot call. A dead-man service calls for it, when the "
         f"tower stops fetching its address every {contacts.heartbeat_every_s / 60:.3g} minutes."
@@ -114,17 +114,17 @@ def _heartbeat(site: Site, contacts: Contacts) -> None:
 
 
 def _position(site: Site, _contacts: Contacts) -> None:
-    st.subheader("Where the tower is", anchor=False)
+    st.markdown("##### Where the tower is")
     saved = site.engine.settings.position
     if saved is None:
         st.warning("Without this, a covered lens passes for night, and is told only after a day.")
     with st.form("position", border=False):
         left, right = st.columns(2)
         latitude = left.text_input(
-            "Latitude", str(saved.latitude_deg) if saved else "", placeholder="57.67 N"
+            "Latitude", str(saved.latitude_deg) if saved else "", placeholder="Such as 57.67 N"
         )
         longitude = right.text_input(
-            "Longitude", str(saved.longitude_deg) if saved else "", placeholder="11.85 E"
+            "Longitude", str(saved.longitude_deg) if saved else "", placeholder="Such as 11.85 E"
         )
         if st.form_submit_button("Save the position"):
             is_given = latitude.strip() or longitude.strip()
@@ -135,7 +135,7 @@ def _position(site: Site, _contacts: Contacts) -> None:
 
 
 def _patience(site: Site, contacts: Contacts) -> None:
-    st.subheader("What is said, and when", anchor=False)
+    st.markdown("##### What is said, and when")
     with st.form("patience", border=False):
         tower = st.text_input(
             "The tower's name", contacts.tower, placeholder=site.alerts.tower, max_chars=60

@@ -13,7 +13,7 @@ from widgets.lists import one_page_of
 from widgets.text import plain
 
 FILES_A_PAGE = 24
-CARD_PX = 384
+CARD_PX = 368  # Two fit a tablet's width.
 BAR_STYLE = "position: absolute; height: 100%; min-width: 2px"
 COLOURS = {Verdict.SAFE: "green", Verdict.UNSAFE: "red", Verdict.UNSURE: "yellow"}
 FILLS = {Verdict.SAFE: "#14804a", Verdict.UNSAFE: "#c82424", Verdict.UNSURE: "#f5b41e"}
@@ -63,7 +63,7 @@ def _show_results(files: list[FileCheck]) -> None:
         download_button("Download CSV", lambda: as_csv(files), "results.csv")
         download_button("Download JSON", lambda: as_json_lines(files), "results.jsonl")
     if any(file.worst and file.worst.hint == LAND_HINT for file in files):
-        st.info(plain(LAND_HINT))
+        st.info("The default window seems to reach land. Survey the site, or draw one, in Set up.")
     for file in files:
         if file.error:
             st.error(plain(file.error))

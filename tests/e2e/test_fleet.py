@@ -191,3 +191,4 @@ def test_the_link_is_set_up_on_the_page(new_page, console, broker_with, home, tm
     page.locator(".st-key-menu a", has_text="Fleet").click()
     expect(page.locator(".card", has_text="Ö").locator(".word")).to_have_text("SAFE")
     expect(page.locator(".card .version")).to_have_text(version("safelaunch"))
+    expect(page.locator(".card img")).to_have_js_property("naturalWidth", 240)
