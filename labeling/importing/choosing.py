@@ -26,7 +26,7 @@ def choose_photo(label: Label, pairer: Pairer, answers: Answers) -> File | None:
     by_folder = {photo.folder_name: photo for photo in photos}
     if len(by_folder) == len(photos) and not pairer.is_misnamed(label):
         choices, subject = by_folder, label.source
-        text = f"Which folder holds the photos of {label.source}? They match only by name."
+        text = f"Which folder has the photos for {label.source}? Only their names match."
     else:
         choices, subject = {photo.name: photo for photo in photos}, label.name
         text = f"Which photo is {label.name} of?"

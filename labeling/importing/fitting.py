@@ -1,8 +1,9 @@
 """A label as a mask of its upright photo."""
 
-from collections.abc import Mapping, Sequence
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import cv2
@@ -97,9 +98,8 @@ class Fit:
         if annotation.is_drawn_upright and UPRIGHT in canvases:
             return {UPRIGHT: stated}
         if UPRIGHT not in canvases and not any(shape.stencil for shape in self._shapes):
-            canvases[UPRIGHT] = stated[
-                ::-1
-            ]  # Some tools show it upright, but state its stored size.
+            # Some tools show a photo upright, but state its stored size.
+            canvases[UPRIGHT] = stated[::-1]
             reach = np.concatenate([shape.points for shape in self._shapes]).max(axis=0)
             holding = {f: size for f, size in canvases.items() if (reach / size < OVERHANG).all()}
             return holding or canvases
@@ -118,21 +118,24 @@ class Fit:
         return mask, remarks
 
     def _small(self, mask: Mask) -> tuple[Rgb, Mask]:
-        rgb = fit_within(
-            read_photo(self.photo, name=self.photo_name, side_px=PREVIEW_PX), PREVIEW_PX
-        )
+        rgb = read_photo(self.photo, name=self.photo_name, side_px=PREVIEW_PX)
+        rgb = fit_within(rgb, PREVIEW_PX)
         return rgb, resize_mask(mask, (rgb.shape[1], rgb.shape[0]))
 
     def _class_question(self, name: str) -> Question:
-        # A word means the same everywhere. A number or a colour does so only within its set.
-        is_code = name.isdecimal() or name.startswith("#")
-        key = f"{self.label.source}:{name}" if is_code else name
-        kind = "colour" if name.startswith("#") else "number" if is_code else "name"
-        text = f"Which class is the {kind} {name!r} in {self.label.source}?"
-        fresh = replace(self)  # Without what is cached, which can be large.
-        return Question(
-            key, text, tuple(CLASSES), lambda: {self.photo_name: replace(fresh)._spotlight(name)}
-        )
+        # A word means the same everywhere. A number or a colour does so only within its folder.
+        key, subject = f"{self.label.file.folder_name}:{name}", f"The number {name}"
+        if name.startswith("#"):
+            subject = "A colour"
+        elif not name.isdecimal():
+            key, subject = unicodedata.normalize("NFC", name), f"The name {name!r}"
+        text = f"{subject} in {self.label.source} has no class. Which is it?"
+        caption, draw = f"The bright part of {self.photo_name}", self._later()
+        return Question(key, text, tuple(CLASSES), lambda: {caption: draw()._spotlight(name)})
+
+    def _later(self) -> Callable[[], "Fit"]:
+        """A question may wait for long, so it must not hold on to decoded masks."""
+        return partial(Fit, self.label, self.photo, self.photo_name, self.boxes)
 
     def _spotlight(self, name: str) -> Rgb:
         classes = {shape.name: OBSTACLE if shape.name == name else WATER for shape in self._shapes}
@@ -145,11 +148,11 @@ class Fit:
     def _turn_question(self) -> Question:
         text = (
             f"The camera turned {self.photo_name} by an EXIF note, which some tools ignore. "
-            f"Was {self.label.source} drawn on such photos upright, or as they are stored?"
+            f"For {self.label.source}, were such photos shown upright, or as they are stored?"
         )
-        frames, fresh = (UPRIGHT, STORED), replace(self)
+        frames, draw = (UPRIGHT, STORED), self._later()
         key = key_for("turn", self.label.source)
-        return Question(key, text, frames, lambda: {f: replace(fresh).preview(f) for f in frames})
+        return Question(key, text, frames, lambda: {f: draw().preview(f) for f in frames})
 
 
 def _known_or_unknown(name: str) -> int:

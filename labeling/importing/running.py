@@ -120,7 +120,7 @@ def import_paths(
 
 def summary(receipts: Sequence[Receipt]) -> str:
     counts = Counter(receipt.outcome for receipt in receipts)
-    left_out = f" {counts['left out']} other files or labels left out." * bool(counts["left out"])
+    left_out = f" Left out: {counts['left out']}." * bool(counts["left out"])
     return (
         f"{counts['added']} added to the labelling queue, "
         f"{counts['labelled']} imported with labels, "

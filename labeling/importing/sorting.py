@@ -43,7 +43,8 @@ class Label:
         """The export that it is part of. One answer goes for all of its labels."""
         if self.annotation.is_one_of_many:
             return self.file.name
-        return str(Path(self.file.name).with_name(f"*{self.file.path.suffix.lower()}"))
+        files, folder = f"the {self.file.path.suffix[1:].upper()} files", self.file.folder_name
+        return files if folder == "." else f"{files} in {folder}"
 
     @property
     def name(self) -> str:

@@ -26,11 +26,14 @@ def _voc_colour(number: int) -> Colour:
 VOC_NUMBERS = {_voc_colour(number): number for number in range(256)}
 
 
-def read_codes(file: Path, *, by_colour: bool = False) -> tuple[Array, list[int | Colour]]:
+def read_codes(
+    file: Path, *, by_colour: bool = False, side_px: int | None = None
+) -> tuple[Array, list[int | Colour]]:
     """For each pixel, its place in the list of the numbers or colours that the file uses."""
     with open_image(file, name=MASK) as image:
         ImageOps.exif_transpose(image, in_place=True)
-        packed, are_colours = _packed(image, by_colour=by_colour)
+        seen = _sample(image, side_px) if side_px else image
+        packed, are_colours = _packed(seen, by_colour=by_colour)
     is_edge = packed[1:, :] != packed[:-1, :]
     used = np.unique(np.concatenate([packed[0], packed[1:][is_edge]]))
     if len(used) > MOST_CLASSES:  # Its edges are blended. Only colours that fill an area count.
@@ -42,6 +45,11 @@ def read_codes(file: Path, *, by_colour: bool = False) -> tuple[Array, list[int 
     for number, code in enumerate(used):
         regions[packed == code] = number
     return regions, [tuple(code.to_bytes(3)) if are_colours else code for code in used.tolist()]
+
+
+def _sample(image: Image.Image, side_px: int) -> Image.Image:
+    size_wh = min(image.width, side_px), min(image.height, side_px)
+    return image.resize(size_wh, Image.Resampling.NEAREST)
 
 
 def _packed(image: Image.Image, *, by_colour: bool) -> tuple[Array, bool]:
@@ -62,8 +70,10 @@ def _packed(image: Image.Image, *, by_colour: bool) -> tuple[Array, bool]:
 
 
 def _has_telling_colours(palette_image: Image.Image) -> bool:
-    """An optimiser may put a palette in any order, so Pascal VOC's and pure colours win."""
+    """An optimiser keeps only the colours in use, in any order. Well-known ones still tell."""
     colours = [colour for _, colour in palette_image.convert("RGB").getcolors() or []]
+    if len(palette_image.getpalette() or []) > 3 * len(colours):
+        return False
     pure = ((0, 0, 0), (255, 0, 0), (0, 255, 0), (0, 0, 255))
     return all(c in VOC_NUMBERS for c in colours) or all(c in pure for c in colours)
 
@@ -75,8 +85,7 @@ def looks_like_a_mask(file: Path, *, is_named_as_one: bool) -> bool:
             is_jpeg = image.format in ("JPEG", "MPO", "HEIF")
             if is_jpeg and not is_named_as_one:
                 return False
-            size_wh = min(image.width, 256), min(image.height, 256)
-            sample, _ = _packed(image.resize(size_wh, Image.Resampling.NEAREST), by_colour=False)
+            sample, _ = _packed(_sample(image, 256), by_colour=False)
     except InputError:
         return is_named_as_one
     counts = np.sort(np.unique(sample, return_counts=True)[1])

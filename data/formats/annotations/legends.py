@@ -1,6 +1,7 @@
 """Files that say which class each number or colour stands for."""
 
 import csv
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -19,6 +20,7 @@ FOR_YOLO = (
     "labels.txt",
 )
 MAX_TEXT_MB = 20
+_LABEL_LINE = re.compile(r"([^:]+):\s*(\d+\s*,\s*\d+\s*,\s*\d+)?\s*(:.*)?")
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,9 @@ def _from_label_map(lines: list[str]) -> Legend:
     """CVAT's: `name:red,green,blue:parts:actions`. In a grey mask, a line's number is its value."""
     legend = Legend()
     for number, line in enumerate(lines):
-        name, colour_text, *_ = (part.strip() for part in line.split(":"))
+        if not (match := _LABEL_LINE.fullmatch(line)):
+            raise InputError(f"the line {line[:60]!r} should be like 'boat:250,50,83::'")
+        name, colour_text = match[1].strip(), match[2]
         legend.numbers[number] = name
         if colour_text:
             colour = tuple(int(part) for part in colour_text.split(","))

@@ -17,6 +17,7 @@ from data.formats.annotations.names import CLASSES
 from data.formats.annotations.shapes import Annotation, Shape, corners
 from data.formats.masks import LARS_UNKNOWN, read_mask
 
+SAMPLE_PX = 640
 _NO_CLASS = ((0, 0, 0), UNKNOWN, LARS_UNKNOWN)
 
 
@@ -25,7 +26,7 @@ def read_mask_file(file: Path, legend: Legend | None) -> Annotation:
     with open_image(file, name=MASK) as image:
         if image.format == "JPEG":
             raise InputError("JPEG smears the values of a mask; save it as PNG")
-        is_on_its_side = image.getexif().get(ExifTags.Base.Orientation, 1) > 4
+        is_on_its_side = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
         size_wh = image.size[::-1] if is_on_its_side else image.size
     read = partial(_our_shapes, file) if legend is None else partial(_their_shapes, file, legend)
     return Annotation(file, "", size_wh, read)
@@ -40,29 +41,32 @@ def are_ours(files: Sequence[Path]) -> bool:
     votes = []
     for file in files:
         try:
-            regions, codes = read_codes(file)
+            regions, codes = read_codes(file, side_px=SAMPLE_PX)
         except InputError:
             continue  # It is named when it is imported.
         try:
-            mask = read_mask(file)
+            whole = read_mask(file)
         except InputError:
             return False
+        mask = cv2.resize(whole, regions.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
         unread = cv2.erode((mask == UNKNOWN).astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
-        if any(
-            code not in _NO_CLASS and unread[regions == n].any() for n, code in enumerate(codes)
-        ):
+        unread_numbers = set(np.unique(regions[unread]).tolist())
+        if any(code not in _NO_CLASS for n, code in enumerate(codes) if n in unread_numbers):
             return False
         votes.append(_looks_like_the_sea(mask, is_numbered=isinstance(codes[0], int)))
     return 2 * sum(votes) >= len(votes)
 
 
 def _looks_like_the_sea(mask: Mask, *, is_numbered: bool) -> bool:
-    rows = {value: np.nonzero(mask[::2, ::2] == value)[0] for value in (SKY, WATER, OBSTACLE)}
+    rows = {value: np.nonzero(mask == value)[0] for value in (SKY, WATER, OBSTACLE)}
+    if len(rows[OBSTACLE]) < 0.01 * mask.size:  # A gull may fly above most of the sky.
+        del rows[OBSTACLE]
     depths = {value: found.mean() for value, found in rows.items() if len(found)}
     top_down = sorted(depths, key=depths.__getitem__)
+    is_sky_on_top = top_down[:1] == [SKY] and depths[SKY] < len(mask) / 2
     if is_numbered:
-        return top_down[:1] == [SKY] and top_down[-1] == WATER
-    return SKY not in top_down[1:]
+        return is_sky_on_top and top_down[-1] == WATER
+    return is_sky_on_top or SKY not in depths
 
 
 def _our_shapes(file: Path) -> Iterator[Shape]:

@@ -19,5 +19,5 @@ _VALUES = CLASSES | {word: value for value, words in _OTHER_WORDS.items() for wo
 
 def known_class(name: str) -> int | None:
     """Letter case, a plural and a number do not count: `Boats_2` is a boat."""
-    word = re.sub(r"^[\W_]+|[\W\d_]+$", "", unicodedata.normalize("NFC", name).casefold())
+    word = re.sub(r"^[\W_]+|[\W\d_]+$", "", unicodedata.normalize("NFKC", name).casefold())
     return _VALUES.get(word, _VALUES.get(word.removesuffix("s")))

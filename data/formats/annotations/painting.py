@@ -35,7 +35,7 @@ def paint(
     in_order = sorted(shapes, key=lambda shape: (shape.layer, ORDER.index(classes[shape.name])))
     for shape in in_order:
         box, inside = patch_of(shape, size_wh)
-        mask[box][inside] = classes[shape.name]
+        np.copyto(mask[box], classes[shape.name], where=inside)
         areas.append(np.count_nonzero(inside))
         if not areas[-1]:
             remarks.append(f"a {shape.name!r} is empty or lies off the photo")

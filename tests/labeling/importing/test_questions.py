@@ -58,9 +58,14 @@ def test_unclear_classes_are_asked_for(intake, tmp_path, files, choices):
     assert len(intake.store.photos()) == 1
 
 
+def test_blue_water_under_an_unpainted_sky_is_not_taken_for_sky(intake, tmp_path):
+    files = {"a.jpg": photo(), "a.png": coloured((0, 0, 255), (0, 0, 255), (0, 0, 0))}
+    assert set(answered(intake, tmp_path, files, "unknown", "water")[photo()].flat) == {1, 4}
+
+
 def test_one_foreign_mask_puts_its_whole_folder_in_doubt(intake, tmp_path):
     files = {"images/a.jpg": photo(1), "images/b.jpg": photo(2), "masks/a.png": MASK}
-    assert "'3'" in messages(
+    assert "number 3" in messages(
         bring(intake, tmp_path, files | {"masks/b.png": encode_png(SCENE + 1)})
     )
     assert labels(intake) == {}
