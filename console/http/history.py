@@ -5,7 +5,7 @@ from datetime import date
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query, Response
-from fastapi.responses import HTMLResponse, JSONResponse
+from fastapi.responses import HTMLResponse, JSONResponse, StreamingResponse
 
 from console.http.answers import file_of
 from console.http.refusing import FirstDay, LastDay
@@ -37,7 +37,7 @@ def routes(site: Site) -> APIRouter:
     def listed_events(first: FirstDay = None, last: LastDay = None) -> Response:
         """Each safe spell, hold, night and outage. By default, of the last 30 days."""
         span = span_of_days(*days_or_last_month(first, last))
-        return Response(events_csv(events(journal(), *span)), media_type="text/csv")
+        return StreamingResponse(events_csv(events(journal(), *span)), media_type="text/csv")
 
     @router.get("/page/history/view", include_in_schema=False)
     def view(start: Moment, end: Moment) -> Response:

@@ -138,9 +138,13 @@ def _is_watched(turned: CheckResult, as_set: Framing) -> bool:
 
 def _foreshore_row(framing: Framing) -> int:
     """The row of cells under which scenery is only the land that every heading starts over."""
-    has_scenery = (framing.way & framing.unwatched).any(axis=1)
-    if framing.geometry is None or not has_scenery[-1]:
-        return len(has_scenery)
-    first_row = np.flatnonzero(~has_scenery).max(initial=0)
-    horizon_row = framing.geometry.corridor.horizon * len(has_scenery)
-    return max(0, round(horizon_row + float(first_row - horizon_row) / FORESHORE_REACH))
+    geometry, has_scenery = framing.geometry, (framing.way & framing.unwatched).any(axis=1)
+    rows = len(has_scenery)
+    if geometry is None or not has_scenery[-1]:
+        return rows
+    shore_y = float(np.flatnonzero(~has_scenery).max(initial=0)) / rows
+    horizon = geometry.corridor.horizon
+    reach_y = horizon + (shore_y - horizon) / FORESHORE_REACH
+    # A mast on the shore rises far up the picture, and must not excuse a pier as far out.
+    half_way_y = geometry.camera.project([(0, geometry.corridor.length_m / 2, 0)])[0, 1]
+    return round(rows * float(max(0, reach_y, half_way_y)))

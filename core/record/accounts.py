@@ -28,8 +28,12 @@ class Account:
 
     @property
     def availability(self) -> float | None:
-        """The share of daylight in which it could answer."""
-        return self.answered_s / self.daylight_s if self.daylight_s else None
+        """The share of daylight in which it could answer. None without a live camera by day."""
+        running_s = self.seconds.total() - self.seconds[Use.DOWN]
+        was_only_tried_out = self.not_live_s == running_s > 0
+        if was_only_tried_out or not self.daylight_s:
+            return None
+        return self.answered_s / self.daylight_s
 
 
 def on_record(journal: Journal) -> tuple[int, int]:

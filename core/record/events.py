@@ -1,9 +1,11 @@
 """The journal as a list: safe spells, holds, nights and outages. Flicker is one event."""
 
+import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from itertools import islice
 
 import numpy as np
 
@@ -14,6 +16,8 @@ from core.site.journal import DAY_S, Journal, local_time
 from core.site.states import State, Use
 
 LASTING_S = 60  # A shorter spell of darkness, or of an outage, is a hold like any other.
+CSV_PIECE_ROWS = 100
+RUNS_A_TURN = 20
 
 
 class Kind(StrEnum):
@@ -86,7 +90,11 @@ def _runs(journal: Journal, start: int, end: int) -> Iterator[Event]:
         states = journal.states(set(run_numbers))
         kinds = {number: _kind_of(state) for number, state in states.items()}
         times = (edges + first).tolist()
-        for number, started, ended in zip(run_numbers, times, times[1:], strict=False):
+        for run, number in enumerate(run_numbers):
+            if run % RUNS_A_TURN == 0:
+                # Python would otherwise make the live check wait 5 ms at each of its many steps.
+                time.sleep(0)
+            started, ended = times[run], times[run + 1]
             if state := states.get(number):
                 seconds, is_blocked = ended - started, state.use is Use.BLOCKED
                 block = (seconds, started + seconds // 2) if is_blocked else (0, 0)
@@ -123,9 +131,13 @@ def _joined(parts: Iterable[Event]) -> Iterator[Event]:
         yield current
 
 
-def events_csv(listed: Iterable[Event]) -> bytes:
+def events_csv(listed: Iterable[Event]) -> Iterator[bytes]:
+    """In pieces: a year of it can be a hundred megabytes."""
     header = ("started", "ended", "seconds", "verdict", "reasons", "live", "model", "settings")
-    return to_csv(header, map(_csv_row, listed))
+    heading, rows = to_csv(header, []), map(_csv_row, listed)
+    yield heading
+    while some := list(islice(rows, CSV_PIECE_ROWS)):
+        yield to_csv(header, some).removeprefix(heading)
 
 
 def _csv_row(event: Event) -> tuple[object, ...]:

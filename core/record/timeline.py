@@ -3,6 +3,7 @@
 from datetime import date
 from typing import Any
 
+from core.errors import InputError
 from core.record.accounts import account, columns, on_record
 from core.record.events import Event, Kind, events
 from core.record.launches import Launches, time_of
@@ -18,6 +19,8 @@ MOST_LISTED_LAUNCHES = 2000  # Of one day.
 
 
 def view(home: Home, start: int, end: int, position: Position | None) -> dict[str, Any]:
+    if end <= start:
+        raise InputError("the view must end after it starts")
     journal = Journal(home.journal)
     bars, summed = columns(journal, start, end), account(journal, start, end, position)
     first, now = on_record(journal)

@@ -57,6 +57,8 @@ def converted(
         )
 
     (longest_s,) = db.execute("SELECT coalesce(max(ended - started), 0) FROM periods").fetchone()
+    # Totals and periods also differ if the time zone has changed, and then nothing is missing.
+    has_lost_periods = not db.execute("SELECT 1 FROM periods WHERE id = 1").fetchall()
     days = "SELECT day FROM days UNION SELECT date(started, 'unixepoch', 'localtime') FROM periods"
     for (day,) in db.execute(days).fetchall():
         midnight = datetime.fromisoformat(day)
@@ -75,7 +77,7 @@ def converted(
         lost = {
             -number(verdict, "", live, "", "{}"): round(seconds)
             for (verdict, live), seconds in untimed_s.items()
-            if seconds >= 1
+            if seconds >= 1 and has_lost_periods
         }
         _spread(lost, numbers)
         yield start, numbers

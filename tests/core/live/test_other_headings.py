@@ -47,6 +47,16 @@ def test_a_zone_that_nobody_accepted_for_that_heading_holds_it(tower):
     assert reasons(tower, 0, -17, 17) == [[], [], ["heading_not_watched"]]
 
 
+def test_a_buoy_that_was_accepted_beside_the_set_heading_holds_its_own(home, monkeypatch, checker):
+    buoy = ("buoy", 15, 50)
+    site = shore.surveyed(checker, buoy)
+    survey = replace(site.survey, accepted=tuple(each.number for each in site.survey.fixtures))
+    tower = Tower(home, monkeypatch, corridor=site.corridor, survey=survey)
+    monkeypatch.setattr(type(tower.engine), "survey", survey)
+    tower.show(shore.frame(buoy), seconds=3, fps=2)
+    assert reasons(tower, 0, -17, 17) == [[], [], ["heading_not_watched"]]
+
+
 def test_another_heading_needs_a_whole_clear_spell_of_a_moving_picture(tower):
     clear = shore.frame()
     tower.show(clear, Reason.CLEARING, seconds=3, fps=2, has_seen_motion=False)

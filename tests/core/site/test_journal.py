@@ -75,7 +75,7 @@ def test_a_spell_across_midnight_is_on_both_days_and_in_their_csv(home):
     for day, seconds in ((date(2025, 6, 1), 3600), (date(2025, 6, 2), 7200)):
         span = span_of_days(day, day)
         assert account(journal, *span).seconds["blocked"] == seconds
-        assert b",%d,unsafe,obstacle," % seconds in events_csv(events(journal, *span))
+        assert b",%d,unsafe,obstacle," % seconds in b"".join(events_csv(events(journal, *span)))
 
 
 def test_availability_is_of_live_daylight_and_down_counts_against_it(home):
@@ -87,6 +87,7 @@ def test_availability_is_of_live_daylight_and_down_counts_against_it(home):
         {"camera lost": 15},
         99,
     )
+    assert account(journal, noon + 200, noon + 999).availability is None  # Simulator, then down.
     equator = Position(latitude_deg=0, longitude_deg=0)
     midnight = noon + 12 * 3600
     assert account(journal, midnight, midnight + 3600).availability == 0
@@ -124,7 +125,7 @@ def first_format(home):
     ]
     with closing(sqlite3.connect(home.journal)) as db, db:
         db.executescript(FIRST_SCHEMA)
-        for number, (started, ended, *rest) in enumerate(periods, 1):
+        for number, (started, ended, *rest) in enumerate(periods, 11):
             row = [number, MIDNIGHT + started, MIDNIGHT + ended, *rest]
             db.execute("INSERT INTO periods VALUES (?, ?, ?, ?, ?, ?, 'old', 1)", row)
             db.execute(
@@ -155,7 +156,7 @@ def test_a_journal_of_the_first_format_opens_whole(home, first_format):
         assert [event for event in events(journal, *day) if event.kind != "down"] == []
     pictures = Pictures(home)
     stills = [pictures.at(MIDNIGHT + second) for second in (0, 50, 60, 150, 300)]
-    assert [still and still.jpeg for still in stills] == [b"1", b"2", b"3", None, b"4"]
+    assert [still and still.jpeg for still in stills] == [b"11", b"12", b"13", None, b"14"]
 
 
 def test_the_first_formats_snapshots_stay_until_the_cap_needs_their_room(

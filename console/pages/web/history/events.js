@@ -23,9 +23,12 @@ function makeEventList(part, state, { pick }) {
   const fetchDay = (t) => askJson(`/api/page/history/day?day=${dayOf(t)}`);
 
   async function drawThumbnail(canvas) {
-    const jpeg = await (await askConsole(`/api/page/history/thumbnail?at=${canvas.dataset.at}`)).blob();
-    if (!jpeg.size) return;
-    const bitmap = await createImageBitmap(jpeg);
+    const { at, launch } = canvas.dataset; // A launch's own picture outlasts those of history.
+    const path = launch ? `/api/launches/${launch}/overlay.jpg` : `/api/page/history/thumbnail?at=${at}`;
+    const jpeg = await askConsole(path).then((answer) => answer.blob(), () => null);
+    canvas.hidden = !jpeg?.size;
+    if (canvas.hidden) return;
+    const bitmap = await createImageBitmap(jpeg, { resizeWidth: 240, resizeQuality: "medium" });
     [canvas.width, canvas.height] = [bitmap.width, bitmap.height];
     canvas.getContext("2d").drawImage(bitmap, 0, 0);
   }
@@ -40,7 +43,8 @@ function makeEventList(part, state, { pick }) {
   function makeCard(event) {
     const [title, detail] = eventWords(event);
     const [card, canvas, text] = [element("button", "", "event"), element("canvas", ""), element("div", "")];
-    [card.dataset.use, canvas.dataset.at] = [event.use, event.at];
+    card.dataset.use = event.use;
+    Object.assign(canvas.dataset, { at: event.at, launch: event.id ?? "" });
     text.append(element("b", `${clockOf(event.started)} ${title}`), element("span", detail));
     card.append(canvas, text);
     card.title = event.causes?.map(([words, seconds]) => `${words} ${duration(seconds)}`).join(", ") ?? detail;
