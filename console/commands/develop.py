@@ -15,15 +15,13 @@ commands = typer.Typer()
 def benchmark(
     parts: Annotated[
         list[str] | None,
-        typer.Argument(
-            help="thesis, python, command, http, page, live, fleet, accuracy, pasted. Default: all."
-        ),
+        typer.Argument(help="Those in docs/benchmarks.md. Default: all."),
     ] = None,
     large: Annotated[
         bool, typer.Option("--large", help="10,000 files, and a 30-minute live run.")
     ] = False,
 ) -> None:
-    """Time each feature through each interface, on made-up inputs in a scratch folder."""
+    """Time each feature through each interface, in a scratch folder."""
     from console.devtools.benchmark import PARTS, run_part
 
     if unknown := set(parts or ()) - set(PARTS):
