@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import astuple, dataclass, replace
 
+import cv2
 import numpy as np
 
 from console.setup.draft import Draft
@@ -15,6 +16,7 @@ GRIP = 0.04  # How near a finger must be to take hold of something.
 TAP = 0.012  # A shorter drag is a tap.
 LEVELLING_DRAG = 0.25  # A drag this far along the horizon also sets the roll.
 MOST_LANDMARKS = 3
+LOOP_DETAIL = 0.006  # A drawn loop's corners follow it this closely.
 
 
 @dataclass(frozen=True)
@@ -22,10 +24,20 @@ class Gesture:
     start: Point
     end: Point
     aspect: float
+    between: tuple[Point, ...] = ()  # Where the finger went, if that is known.
 
     @property
     def is_tap(self) -> bool:
-        return math.dist(self.start, self.end) < TAP
+        return self._reach < TAP
+
+    @property
+    def is_loop(self) -> bool:
+        """It came at least a quarter of the way back."""
+        return not self.is_tap and math.dist(self.start, self.end) < 0.75 * self._reach
+
+    @property
+    def _reach(self) -> float:
+        return max(math.dist(self.start, point) for point in (*self.between, self.end))
 
 
 def _nearest(points: list[Point], to: Point) -> int | None:
@@ -85,7 +97,16 @@ def place_landmark(draft: Draft, gesture: Gesture) -> None:
 
 
 def draw_zone(draft: Draft, gesture: Gesture) -> None:
-    """Taps add corners, and a tap on the first closes the zone. A drag moves a zone's corner."""
+    """A loop is a zone, and so are tapped corners once the first is tapped again.
+
+    A straight drag moves a zone's corner, or else spans a rectangle.
+    """
+    if gesture.is_loop:
+        path = np.array([gesture.start, *gesture.between, gesture.end], np.float32)
+        outline = cv2.approxPolyDP(path, LOOP_DETAIL, True)[:, 0].astype(float).round(3).tolist()
+        if len(outline) >= 3:
+            draft.change(ignore=(*draft.settings.ignore, Polygon(tuple(map(tuple, outline)))))
+        return
     place = (round(gesture.end[0], 3), round(gesture.end[1], 3))
     if gesture.is_tap:
         if len(draft.corners) >= 3 and _nearest(draft.corners[:1], place) is not None:

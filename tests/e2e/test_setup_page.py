@@ -3,6 +3,7 @@
 import pytest
 
 from console.devtools import rig
+from console.devtools.hand import Hand
 from core.corridor.geometry import Geometry
 from core.site.settings import SettingsStore
 from tests import shore
@@ -72,13 +73,17 @@ def test_an_empty_home_becomes_a_proven_site_on_a_tablet(new_page, keep, camera,
         enter(page, f"Landmark {number}: distance (m)", range_m)
     press(page, "Use this lens")
     choose(page, "Zones")
-    for corner in ((0.05, 0.05), (0.2, 0.05), (0.1, 0.2), (0.05, 0.05)):
-        page.touchscreen.tap(*on_picture(page, *corner))
-    expect(page.get_by_role("button", name="Remove zone 1")).to_be_visible()
-    expect(page.locator(".stage img")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".upper-canvas")).to_be_visible()
+    settle(page)
+    hand = Hand(page, touch=True, picture=".st-key-zone-canvas")
+    hand.tap((0.05, 0.05), (0.2, 0.05), (0.1, 0.2), (0.05, 0.05))
+    hand.drag((0.8, 0.02), (0.95, 0.02), (0.95, 0.2), (0.8, 0.2), (0.8, 0.1), (0.8, 0.04))
+    expect(page.locator(".st-key-zone-canvas")).to_be_in_viewport(ratio=0.99)
+    press(page, "Remove zone 2")
     press(page, "Apply")
     saved = SettingsStore(home).load()[0]
     assert (saved.corridor.fov_deg, len(saved.ignore[0].points)) == (pytest.approx(62, abs=2), 3)
+    assert saved.ignore[0].points[2] == pytest.approx((0.1, 0.2), abs=0.01)
     assert console.wait_for("safe")["clear_to_launch"]
 
     press(page, "Next: proof")

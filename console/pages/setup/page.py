@@ -4,6 +4,7 @@ import streamlit as st
 
 from console.pages.setup import camera, proof, survey, way
 from console.pages.setup.picture import show_picture, take_gestures
+from console.pages.setup.zones import show_zone_canvas, take_zones
 from console.setup.draft import Draft
 from console.setup.preview import preview
 from console.site import Site
@@ -24,6 +25,7 @@ def setup_page(site: Site) -> None:
     state = st.session_state
     draft: Draft = state.setdefault("draft", Draft(site.engine))
     take_gestures(draft)
+    take_zones(draft)
     draft.follow()
     # A widget's value is dropped when its page is left, so the step is kept beside it.
     step = state.step = state.kept_step = state.get("step") or state.get("kept_step", STEPS[0])
@@ -45,7 +47,11 @@ def setup_page(site: Site) -> None:
         left, right = st.columns([3, 2], gap="medium")
     tool = way.tool_in_use() if step == "Way" else None
     with left:
-        st.fragment(_picture, run_every=PREVIEW_EVERY_S)(site, draft, step, tool)
+        if tool == "zone":
+            # Streamlit may rebuild a fragment that refreshes, and the canvas would drop a tap.
+            _picture(site, draft, step, tool)
+        else:
+            st.fragment(_picture, run_every=PREVIEW_EVERY_S)(site, draft, step, tool)
         _actions(draft, step)
     with right, st.container(height=CONTROLS_PX, border=False, key="controls"), errors_shown():
         controls = {"Camera": camera.controls, "Survey": survey.controls, "Way": way.controls}
@@ -80,7 +86,10 @@ def _picture(site: Site, draft: Draft, step: str, tool: str | None) -> None:
         st.info("There is no picture yet. Choose a camera in the first step.")
     else:
         shown = preview(site.engine, draft, state.frame.rgb, tool)
-        show_picture(shown.picture, tool)
+        if tool == "zone":
+            show_zone_canvas(shown.picture, draft)
+        else:
+            show_picture(shown.picture, tool)
         reasons = ", ".join(reason.words for reason in shown.reasons) or "none"
         age = "" if sighting or state.get("is_held") else " The camera is silent, so it is old."
         st.caption(f"Preview, not a verdict.{age} Reasons to hold: {reasons}.")

@@ -71,8 +71,8 @@ def _window(site: Site, draft: Draft) -> None:
 
 def _zones(site: Site, draft: Draft) -> None:
     st.caption(
-        "Nothing in a zone holds a launch, and a surveyed site seldom needs one. Tap its corners, "
-        "or drag a rectangle."
+        "Nothing in a zone holds a launch, and a surveyed site seldom needs one. Draw round it, "
+        "tap its corners, or drag a rectangle."
     )
     with st.container(horizontal=True):
         is_open = len(draft.corners) < 3
