@@ -3,6 +3,7 @@
 from dataclasses import fields, replace
 from typing import Any
 
+from core.camera.sources import SourceKind, kind_of
 from core.corridor.geometry import Geometry
 from core.errors import InputError
 from core.live.engine import Engine
@@ -97,6 +98,9 @@ class Draft:
         settings = self.settings
         if source != settings.source:
             settings = replace(settings, source=source, survey=None, delay_s=0, certificate=None)
+            # The simulator's height, lens and horizon would give a real camera wrong ranges.
+            if kind_of(self.settings.source) is SourceKind.SIMULATOR:
+                settings = replace(settings, corridor=None, window=None, ignore=())
         return replace(settings, certificate=self.certificates.get(source, settings.certificate))
 
     def use_camera(self, source: str) -> None:

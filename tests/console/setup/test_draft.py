@@ -56,6 +56,26 @@ def test_the_same_camera_keeps_its_survey_and_another_has_none(engine, site, hom
     assert engine.survey is None
 
 
+def test_a_real_camera_gets_none_of_the_simulators_geometry(engine):
+    draft = Draft(engine)
+    draft.use_corridor(True)
+    draft.change(window=Window(0, 0, 0.5, 1), ignore=(Window(0, 0.9, 1, 1),), threshold=3)
+    assert draft.with_camera("simulator").corridor
+    draft.use_camera("0")
+    settings = engine.settings
+    assert (settings.corridor, settings.window, settings.ignore) == (None, None, ())
+    draft.use_corridor(True)
+    assert draft.with_camera("1").corridor
+
+
+def test_a_loop_that_is_drawn_round_something_becomes_a_zone_of_few_corners(engine):
+    draft, along = Draft(engine), [n / 100 for n in range(10, 30)]
+    path = [(x, 0.1) for x in along] + [(0.3, y) for y in along] + [(0.4 - x, 0.3) for x in along]
+    TOOLS["zone"](draft, Gesture(path[0], (0.1, 0.11), 9 / 16, (*path[1:], (0.1, 0.3))))
+    (zone,) = draft.settings.ignore
+    assert set(zone.points) == {(0.1, 0.1), (0.3, 0.1), (0.3, 0.3), (0.1, 0.3)}
+
+
 def test_windows_zones_and_the_horizon_are_set_on_the_picture(engine):
     draft = Draft(engine)
     do(draft, "window", (0.6, 0.8), (0.2, 0.5))
