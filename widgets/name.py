@@ -2,23 +2,34 @@
 
 import streamlit as st
 
+# The field stands at the right of the header, beside the links to the neighbouring pages.
+STYLE = """<style>
+.st-key-name-field { position: absolute; top: 0.45rem; right: 0.5rem; z-index: 1 }
+</style>"""
+
 
 def who() -> str:
     return str(st.session_state.get("who") or "").strip() or "unnamed"
 
 
 def ask_name() -> None:
-    """The name is kept in the address, so that a reload does not lose it."""
-    st.session_state.who = st.session_state.get("who", st.query_params.get("who", ""))
-    top = st.container()
-    place = st.sidebar if st.session_state.who else top
-    name = place.text_input(
+    """Streamlit forgets a field on any page that lacks it, so the name is kept beside the field.
+
+    It is also kept in the address, so that a reload does not lose it.
+    """
+    state = st.session_state
+    state.setdefault("who", st.query_params.get("who", "")[:60])
+    state["name-field"] = state.who
+    st.html(STYLE)
+    st.text_input(
         "Your name",
-        key="who",
+        key="name-field",
+        on_change=lambda: state.update(who=state["name-field"]),
         max_chars=60,
-        width=260,
-        placeholder="Your name, for the record",
+        width=170,
+        icon=":material/person:",
+        placeholder="Your name",
         label_visibility="collapsed",
     )
-    if name and st.query_params.get("who") != name:
-        st.query_params["who"] = name
+    if st.query_params.get("who", "") != state.who:
+        st.query_params["who"] = state.who
