@@ -1,6 +1,7 @@
 """Click to select: the outline of the object under a point."""
 
 import importlib.util
+import logging
 import os
 import threading
 from typing import Any
@@ -72,6 +73,13 @@ class Selector:
     def method(self) -> str:
         return "SAM 2.1" if self._sam else "GrabCut"
 
+    def describe(self) -> str:
+        if self.is_loading:
+            return "Loading SAM 2.1 (150 MB the first time). Select works meanwhile."
+        if self.error:
+            return "SAM 2.1 could not be loaded, so Select uses GrabCut."
+        return f"Select uses {self.method}."
+
     def begin_loading(self) -> None:
         has_extra = all(map(importlib.util.find_spec, ("torch", "transformers")))
         if has_extra and not (self._sam or self.is_loading or self.error):
@@ -89,6 +97,7 @@ class Selector:
             self._sam = processor, Sam2Model.from_pretrained(self._name, use_safetensors=True)
         except Exception as error:  # A download fails in many ways, and none may stop the page.
             self.error = str(error).splitlines()[0][:200]
+            logging.getLogger(__name__).warning("SAM 2.1 could not be loaded: %s", self.error)
         finally:
             self.is_loading = False
 

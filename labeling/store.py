@@ -125,6 +125,11 @@ class LabelStore:
         found = self.photos(sha256=sha256) or self.photos(sha256=sha256, deleted=True)
         return found[0] if found else None
 
+    def require(self, sha256: str) -> Photo:
+        if photo := self.find(sha256):
+            return photo
+        raise LabelError("That photo is no longer here.")
+
     def label(self, photo_id: int) -> Label:
         with self.database.open() as db:
             db.execute("BEGIN")
@@ -286,8 +291,10 @@ class LabelStore:
             f"UPDATE photos SET {changes}, revision = revision + 1 WHERE id = ? AND revision = ?"
         )
         if not db.execute(query, [*values.values(), photo_id, revision]).rowcount:
+            found = db.execute("SELECT name FROM photos WHERE id = ?", [photo_id]).fetchone()
             raise LabelConflictError(
-                "Someone else has just changed this label, so nothing was done. Look at it again."
+                f"Someone else has just changed {found['name'] if found else 'this label'}, "
+                "so it was left as it is. Look at it again."
             )
 
     def _note(

@@ -17,6 +17,7 @@ from core.drawing import colour_mask
 from core.errors import InputError
 from core.live.current_verdict import Sighting
 from core.photos import encode_png
+from labeling import routes as label_routes
 
 
 def _picture(media_type: str) -> dict[str, Any]:
@@ -36,6 +37,7 @@ def create_api(site: Site, **options: Any) -> FastAPI:
     )
     for part in (feed, checks, launches, history, quick_check):
         api.include_router(part.routes(site))
+    api.include_router(label_routes.routes(site.intake))
 
     @api.exception_handler(InputError)
     def refuse(request: Request, error: InputError) -> Response:

@@ -34,7 +34,7 @@ def test_the_wheel_checks_serves_and_labels_without_torch(
     console, page = keep(rig.Console(home.root)), new_page()
     for path, selector in {
         "": "text=SIMULATION",
-        "label": ".upper-canvas",
+        "label": ".stage img",
         "pilots": "text=Collision rate",
         "retrain": "text=extra",
     }.items():

@@ -1,128 +1,162 @@
 """The crew's pages, in Chromium, by mouse and by touch."""
 
+import io
+import uuid
 import zipfile
+from contextlib import closing
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from console.devtools import rig
+from console.devtools.benchmark import strokes
+from console.devtools.hand import Hand
 from core.photos import encode_jpeg
+from core.site.home import Home
 from data.formats.masks import read_mask
-from labeling.store import LabelStore
-from tests.e2e.browsing import expect, press, settle
+from labeling.edits import Edit
+from labeling.intake import Intake
+from labeling.store import LabelStore, Status
+from tests.e2e.browsing import expect, settle
+
+WATER = np.ones((540, 960), "B")
 
 
-class Hand:
-    """Draws on the canvas, in fractions of it."""
-
-    def __init__(self, page, *, touch):
-        self.page = page
-        self.touch = page.context.new_cdp_session(page) if touch else None
-
-    def drag(self, *points):
-        canvas = self.page.locator(".upper-canvas")
-        expect(canvas).to_have_count(1)
-        box = canvas.bounding_box()
-        path = [
-            {"x": box["x"] + x * box["width"], "y": box["y"] + y * box["height"]} for x, y in points
-        ]
-        if self.touch:
-            for kind, touches in [
-                ("Start", path[:1]),
-                *(("Move", [p]) for p in path[1:]),
-                ("End", []),
-            ]:
-                self.touch.send(
-                    "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches}
-                )
-            return
-        self.page.mouse.move(**path[0])
-        self.page.mouse.down()
-        for point in path[1:]:
-            self.page.mouse.move(**point)
-        self.page.mouse.up()
-
-    def tap(self, *points):
-        for point in points:
-            self.drag(point)
-            self.page.wait_for_timeout(450)
-
-
-def saved(page, count):
-    expect(page.get_by_text(f"Saved, {count} edit")).to_be_visible()
-    settle(page)
+@pytest.fixture(scope="module")
+def crew_console(tmp_path_factory):
+    """One for all these tests, with no camera to check, and with SAM out of reach."""
+    folder = tmp_path_factory.mktemp("crew")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HF_HUB_OFFLINE", "1")
+        patch.setenv("HF_HOME", str(folder / "no-models"))
+        source = f"http://127.0.0.1:{rig.free_port()}/"
+        with closing(rig.Console(folder, "--source", source)) as console:
+            yield console
 
 
 @pytest.fixture
-def crew_console(keep, home, tmp_path, monkeypatch):
-    """With no camera to check, and with SAM out of reach."""
-    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    monkeypatch.setenv("HF_HOME", str(tmp_path / "no-models"))
-    return keep(rig.Console(home.root, "--source", f"http://127.0.0.1:{rig.free_port()}/"))
+def store(crew_console):
+    store = LabelStore(Home(crew_console.log.parent))
+    for photo in store.photos() + store.photos(deleted=True):
+        store.discard(photo.id, revision=photo.revision)
+    return store
+
+
+@pytest.fixture
+def add(store, checker, sea):
+    """Adds photos named 1.jpg, 2.jpg and so on, which get those numbers."""
+
+    def add(count, **options):
+        for _ in range(count):
+            number = len(store.photos()) + 1
+            content = encode_jpeg(sea) + uuid.uuid4().bytes  # No earlier test has claimed it.
+            Intake(store, checker, "crew").add(content, name=f"{number}.jpg", **options)
+
+    return add
+
+
+@pytest.fixture
+def visit(new_page, crew_console):
+    """Opens a page in a browser of its own, and gives the hand on it."""
+    errors = []
+
+    def visit(path, size=(1024, 768), *, touch=True):
+        page = new_page(*size, has_touch=touch)
+        page.on("pageerror", lambda error: errors.append(error))
+        page.goto(f"{crew_console.url}/{path}")
+        return Hand(page, touch=touch)
+
+    yield visit
+    assert not errors
+
+
+def shows(hand, text):
+    expect(hand.page.get_by_text(text).first).to_be_visible()
+
+
+def is_on(hand, name):
+    """The photo is there, and has been for long enough to be submitted or approved."""
+    expect(hand.page.locator(".name")).to_have_text(name)
+    expect(hand.page.locator("[data-do=skip], [data-do=approve]")).to_be_enabled()
+
+
+def tap(hand, *names):
+    for name in names:
+        button = hand.page.get_by_role("button", name=name, exact=True)
+        button.tap() if hand.is_touch else button.click()
+
+
+def saved(hand, count):
+    expect(hand.page.locator(".saved")).to_have_text(f"Saved, {count} edit{'s' * (count > 1)}")
+
+
+def statuses(store):
+    return [photo.status for photo in store.photos()]
+
+
+def on_screen(hand):
+    box = hand.page.locator(".stage img").bounding_box()
+    return np.asarray(Image.open(io.BytesIO(hand.page.screenshot(clip=box))).convert("RGB"), int)
 
 
 @pytest.mark.parametrize("touch", [False, True], ids=["mouse", "touch"])
 def test_a_rotated_phone_photo_is_corrected_reviewed_and_exported(
-    new_page, crew_console, shared, home, touch
+    visit, store, checker, shared, touch
 ):
-    page = new_page(*((1024, 1200) if touch else ()), has_touch=touch)
-    hand = Hand(page, touch=touch)
-    page.goto(f"{crew_console.url}/add-photos?who=crew")
-    page.locator("input[type=file]").set_input_files(shared / "phone/landscape_6.jpg")
-    settle(page)
-    page.get_by_role("button", name="Add", exact=True).click()
-    expect(page.get_by_text("1 added to the labelling queue")).to_be_visible()
-    page.get_by_text("Start labelling").click()
-    expect(page.locator(".upper-canvas")).to_be_visible()
+    phone = shared / "phone/landscape_6.jpg"
+    Intake(store, checker, "crew").add(phone.read_bytes() + bytes([touch]), name=phone.name)
+    hand = visit("label?who=crew", (820, 1180) if touch else (1024, 768), touch=touch)
+    page = hand.page
+    is_on(hand, phone.name)
+    for part in (".bar", ".stage img", ".line"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    assert page.locator(".bar").bounding_box()["height"] < 60
 
-    press(page, "Clear all")
-    press(page, "Horizon")
+    tap(hand, "More", "Clear all", "Horizon")
     hand.tap((0.1, 0.3), (0.9, 0.3))
-    saved(page, 2)
-    press(page, "Polygon")
+    tap(hand, "Polygon")
     hand.tap((0.1, 0.5), (0.3, 0.5), (0.3, 0.7), (0.1, 0.7), (0.1, 0.5))
-    saved(page, 3)
-    press(page, "Brush")
+    hand.drag((0.012, 0.8), (0.2, 0.8), (0.2, 0.988), (0.012, 0.988))
+    tap(hand, "Brush")
     hand.drag((0.5, 0.9), (0.6, 0.9), (0.7, 0.9))
-    saved(page, 4)
-    press(page, "Eraser")
+    tap(hand, "Eraser")
     hand.drag((0.15, 0.6), (0.2, 0.6), (0.25, 0.6))
-    saved(page, 5)
-    press(page, "Sky")
-    press(page, "Fill the rest")
-    press(page, "Undo")
-    saved(page, 5)
-    press(page, "Redo")
-    saved(page, 6)
-    press(page, "Obstacle")
-    press(page, "Move")
-    hand.tap((0.75, 0.25))
-    expect(page.get_by_text("Zoom 2×")).to_be_visible()
-    settle(page)
-    press(page, "Brush")
-    hand.drag((0.8, 0.1), (0.8, 0.2), (0.8, 0.3))
-    saved(page, 7)
-    press(page, "Fit")
-    press(page, "Select")
-    expect(page.get_by_text("SAM 2.1 could not be loaded")).to_be_visible(timeout=300_000)
-    settle(page)
+    tap(hand, "Sky", "More", "Fill the rest", "Undo")
+    saved(hand, 6)
+    tap(hand, "Redo", "Obstacle")
+    if touch:
+        hand.pinch((0.8, 0.2), 2)
+    else:
+        page.mouse.move(*hand.pixels((0.8, 0.2))[0])
+        page.mouse.wheel(0, -350)
+    rig.wait_for(lambda: page.locator(".stage img").bounding_box()["width"] > 1400)
+    hand.drag((0.8, 0.15), (0.8, 0.2), (0.8, 0.25))
+    tap(hand, "Fit", "Select")
+    rig.wait_for(lambda: page.locator(".stage img").bounding_box()["width"] < 1000)
     hand.tap((0.5, 0.42))
-    saved(page, 8)
-    label = LabelStore(home).label(1)
-    assert np.ptp(label.edits[-1].points, axis=0).min() > 0.01
-    press(page, "Undo")
-    saved(page, 7)
-    press(page, "Submit and next")
-    expect(page.get_by_text("Nothing is waiting")).to_be_visible()
+    saved(hand, 9)
+    assert np.ptp(store.label(1).edits[-1].points, axis=0).min() > 0.01
+    page.keyboard.press("z")
+    saved(hand, 8)
 
-    page.goto(f"{crew_console.url}/review?who=checker")
-    expect(page.get_by_text("There is sky under water")).to_be_visible()
-    press(page, "Approve")
-    page.goto(f"{crew_console.url}/gallery")
-    expect(page.get_by_role("button", name="Open")).to_be_visible()
+    # The browser paints edits by itself, and must come to the mask that the store does.
+    painted = page.locator(".page").evaluate("root => [...root.page.label.mask.pixels].join('')")
+    assert np.mean(np.array(list(painted), int) == store.label(1).mask().ravel()) > 0.995
+    page.keyboard.press("Enter")
+    shows(hand, "Nothing is waiting")
+
+    page.get_by_role("link", name="Review").click()
+    shows(hand, "There is sky under water")
+    tap(hand, "Approve")
+    shows(hand, "Nothing is waiting for review")
+    page.get_by_role("link", name="Gallery").click()
+    expect(page.get_by_role("button", name="Open", exact=True).last).to_be_visible()
     settle(page)
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Export 1 approved").click()
+    for _ in range(8):
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Export 1 approved").click()
+        page.wait_for_timeout(300)  # Chromium blocks a quicker burst of downloads.
     with zipfile.ZipFile(download.value.path()) as archive:
         mask = read_mask(archive.read("MaSTr1325_masks_512x384/landscape_6m.png"))
     expected = {
@@ -130,82 +164,208 @@ def test_a_rotated_phone_photo_is_corrected_reviewed_and_exported(
         (0.05, 0.32): 1,
         (0.11, 0.52): 0,
         (0.09, 0.52): 1,
+        (0.001, 0.999): 0,
         (0.2, 0.6): 2,
         (0.6, 0.9): 0,
         (0.6, 0.95): 1,
-        (0.9, 0.1): 0,
-        (0.88, 0.1): 2,
+        (0.8, 0.2): 0,
+        (0.812, 0.2): 2,
     }
     assert {(x, y): mask[int(y * 384), int(x * 512)] for x, y in expected} == expected
-    assert (label.photo.width, label.photo.height) == (600, 450)
-    assert [(e.who, e.what) for e in LabelStore(home).events(1)[:2]] == [
-        ("checker", "approved"),
+    assert [(e.who, e.what) for e in store.events(1)[:2]] == [
+        ("crew", "approved"),
         ("crew", "submitted"),
     ]
 
 
-def test_quick_strokes_a_reload_and_a_kill_lose_nothing(new_page, crew_console, intake, sea):
-    intake.add(encode_jpeg(sea), name="sea.jpg")
-    page = new_page()
-    page.goto(f"{crew_console.url}/label?who=crew")
-    expect(page.locator(".upper-canvas")).to_be_visible()
-    settle(page)
-    hand, places = Hand(page, touch=False), np.linspace(0.1, 0.9, 10).tolist()
-    for number, x in enumerate(places):
-        hand.drag((x, 0.6), (x, 0.7), (x, 0.8))
-        page.wait_for_timeout(number * 30)
-    saved(page, 10)
+def test_pinches_pans_and_palms_paint_nothing_and_a_thin_mast_shows(visit, store, checker, sea):
+    large = np.asarray(Image.fromarray(sea).resize((2048, 1152)))
+    Intake(store, checker, "crew").add(encode_jpeg(large), name="1.jpg")
+    mast = Edit("brush", 0, ((0.3003, 0.1), (0.3003, 0.9)), width=0.0001)
+    store.add_edits(1, [Edit("clear"), Edit("fill", 1), mast], who="crew")
+    hand = visit("label")
+    is_on(hand, "1.jpg")
+    picture = on_screen(hand)
+    rows = picture[len(picture) // 5 : -len(picture) // 5]
+    assert ((rows[..., 0] - rows[..., 1]).max(axis=1) > 120).all()
+
+    here, there, beyond = hand.pixels((0.4, 0.5), (0.5, 0.5), (0.7, 0.6))
+    hand.put(1, here, radius_px=50)  # A palm that slides, and a stroke beside it.
+    hand.put(1, there, radius_px=50)
+    hand.drag((0.8, 0.2), (0.9, 0.2))
+    hand.press("[aria-label=Sky]")
+    hand.lift(1)
+    hand.put(1, here)  # A hand that rests, on a screen that does not tell its size.
+    hand.clock_s += 2
+    hand.drag((0.8, 0.4), (0.9, 0.4))
+    hand.lift(1)
+    hand.put(0, there)  # A pinch whose second finger comes late.
+    hand.clock_s += 2
+    hand.put(1, beyond)
+    hand.put(0, here)
+    hand.lift(1)
+    hand.put(0, there)
+    hand.lift(0)
+    hand.pinch((0.5, 0.5), 3)
+    tap(hand, "Submit")
+    rig.wait_for(lambda: statuses(store) == ["submitted"])
+    drawn = [(edit.value, *edit.points[0]) for edit in store.label(1).edits[3:]]
+    assert np.allclose(drawn, [(0, 0.8, 0.2), (2, 0.8, 0.4)], atol=0.005)
+
+
+def test_strokes_outlast_a_lost_connection_a_kill_and_a_reload(visit, crew_console, store, add):
+    add(1)
+    hand = visit("label")
+    is_on(hand, "1.jpg")
+    hand.page.route("**/labels/sync", lambda route: (route.fetch(), route.abort()))
+    hand.drag((0.1, 0.6), (0.1, 0.8))  # It is saved again and again, but no answer comes back.
+    shows(hand, "1 change kept in this browser")
+    hand.page.unroute_all(behavior="wait")
+    hand.page.route("**/labels/sync", lambda route: route.abort())
+    hand.drag((0.3, 0.6), (0.3, 0.8))
+    hand.drag((0.5, 0.6), (0.5, 0.8))
+    shows(hand, "kept in this browser")
     crew_console.close()
     crew_console.start()
-    page.reload()
-    saved(page, 10)
-    assert all(intake.store.label(1).mask()[378, int(x * 960)] == 0 for x in places)
-
-    second = new_page()
-    second.goto(page.url)
-    saved(second, 10)
-    hand.drag((0.1, 0.9), (0.2, 0.9))
-    saved(page, 11)
-    Hand(second, touch=False).drag((0.5, 0.9), (0.6, 0.9))
-    expect(second.get_by_text("Someone else is on this photo")).to_be_visible()
-    saved(second, 12)
-
-    # A key pressed the moment that a stroke ends does not leave the stroke behind.
-    Hand(second, touch=False).drag((0.7, 0.9), (0.8, 0.9))
-    second.keyboard.press("Enter")
-    expect(second.get_by_text("Nothing is waiting")).to_be_visible()
-    photo = intake.store.label(1).photo
-    assert (photo.applied, photo.status) == (13, "submitted")
+    hand.page.on("dialog", lambda dialog: dialog.accept())
+    hand.page.reload()
+    is_on(hand, "1.jpg")
+    hand.page.unroute_all()
+    saved(hand, 3)
+    tap(hand, "Undo")
+    saved(hand, 2)
+    assert [store.label(1).mask()[378, x] == 0 for x in (96, 288, 480)] == [True, True, False]
 
 
-def test_sending_back_needs_a_comment_and_deleting_can_be_undone(
-    new_page, crew_console, intake, sea
-):
-    intake.add(encode_jpeg(sea), name="sea.jpg", mask=np.ones((540, 960), "B"))
-    page = new_page()
-    page.goto(f"{crew_console.url}/review?who=checker")
-    press(page, "Send back")
-    expect(page.get_by_text("Say what should be changed")).to_be_visible()
-    page.get_by_label("Comment").fill("the *sky* is ![missing](x)")
-    press(page, "Send back")
-    page.goto(f"{crew_console.url}/label")
-    expect(page.get_by_text("the *sky* is ![missing](x)")).to_be_visible()
-    press(page, "Delete")
-    assert not intake.store.photos()
-    page.goto(f"{crew_console.url}/gallery")
-    page.get_by_text("deleted", exact=True).click()
-    press(page, "Restore")
-    assert rig.wait_for(intake.store.photos)[0].status == "sent back"
+def test_two_people_get_different_photos_and_undo_only_their_own(visit, store, add):
+    add(2)
+    ann = visit("label?who=Ann")
+    is_on(ann, "1.jpg")
+    bo = visit("label?who=Bo")
+    is_on(bo, "2.jpg")
+    bo.page.goto(ann.page.url.replace("Ann", "Bo"))
+    shows(bo, "Ann has this photo open too")
+    ann.drag((0.1, 0.9), (0.2, 0.9))
+    saved(bo, 1)
+    expect(bo.page.get_by_label("Undo")).to_be_disabled()
+    bo.drag((0.5, 0.9), (0.6, 0.9))
+    saved(ann, 2)
+    tap(ann, "Undo")
+    saved(bo, 1)
+    assert store.label(1).in_force[0].points[0] == pytest.approx((0.5, 0.9), abs=0.01)
 
 
-def test_every_click_on_export_gives_the_file(new_page, crew_console, intake, sea):
-    intake.add(encode_jpeg(sea), name="sea.jpg", mask=np.ones((540, 960), "B"), approved=True)
-    page = new_page()
-    page.goto(f"{crew_console.url}/gallery")
-    expect(page.get_by_role("button", name="Open")).to_be_visible()
+def test_an_approved_or_deleted_photo_is_not_changed_by_accident(visit, store, add):
+    add(2, mask=WATER, approved=True)
+    store.set_deleted(2, True, who="crew")
+    hand = visit("label?photo=1")
+    is_on(hand, "1.jpg")
+    hand.tap((0.5, 0.5))
+    tap(hand, "Change it")
+    hand.tap((0.2, 0.5))
+    saved(hand, 1)
+    assert statuses(store) == ["draft"]
+    tap(hand, "Undo", "Submit")
+    shows(hand, "Nothing is waiting")
+    rig.wait_for(lambda: statuses(store) == ["approved"])
+
+    hand.page.goto(hand.page.url.split("?")[0] + "?photo=2")
+    is_on(hand, "2.jpg")
+    expect(hand.page.get_by_role("button", name="Submit")).to_be_disabled()
+    tap(hand, "Restore it")
+    rig.wait_for(lambda: statuses(store) == ["approved", "approved"])
+
+
+def double_tap(hand, selector):
+    """From inside the page, since a busy machine would stretch the time between real taps."""
+    hand.page.locator(selector).first.evaluate(
+        """async (button) => {
+          button.click();
+          await new Promise((resolve) => setTimeout(resolve, 250));
+          button.click();
+        }"""
+    )
+
+
+def test_a_double_tap_acts_once_and_a_photo_that_is_sent_back_comes_next(visit, store, add):
+    add(5)
+    hand = visit("label?who=crew")
+    page = hand.page
+    is_on(hand, "1.jpg")
+    double_tap(hand, "[data-do=delete]")
+    is_on(hand, "2.jpg")
+    double_tap(hand, "[data-do=submit]")
+    is_on(hand, "3.jpg")
+    rig.wait_for(lambda: statuses(store) == ["submitted", "draft", "draft", "draft"])
+
+    reviewer = visit("review?who=Bo")
+    is_on(reviewer, "2.jpg")
+    tap(reviewer, "Send back", "Send it back")
+    shows(reviewer, "Say what should be changed")
+    reviewer.page.get_by_label("Comment").fill("the <b>sky</b> is *missing*")
+    tap(reviewer, "Send it back")
+    shows(hand, "1 photo sent back by a reviewer will come next")
+    tap(hand, "Submit")
+    is_on(hand, "2.jpg")
+    shows(hand, "Sent back by Bo: the <b>sky</b> is *missing*")
+
+    is_on(reviewer, "3.jpg")
+    tap(hand, "Submit")
+    rig.wait_for(lambda: statuses(store)[:2] == ["submitted", "submitted"])
+    double_tap(reviewer, "[data-do=approve]")
+    is_on(reviewer, "2.jpg")
+    assert statuses(store) == ["submitted", "approved", "draft", "draft"]
+    tap(reviewer, "Correct it myself")
+    shows(reviewer, "No edits yet")
+    is_on(reviewer, "2.jpg")
+
+    page.locator(".st-key-menu a", has_text="Retrain").click()
+    expect(page.get_by_role("link", name="Models")).to_be_visible()
     settle(page)
-    for _ in range(25):
-        with page.expect_download() as download:
-            page.get_by_role("button", name="Export 1 approved").click()
-        assert zipfile.is_zipfile(download.value.path())
-        page.wait_for_timeout(300)  # Chromium blocks a quicker burst of downloads.
+    page.locator(".st-key-menu a", has_text="Label").click()
+    page.get_by_role("link", name="Gallery").click()
+    expect(page.get_by_label("Your name")).to_have_value("crew")
+    expect(page.get_by_role("button", name="Delete", exact=True)).to_have_count(4)
+    settle(page)
+    page.get_by_role("button", name="Delete", exact=True).first.dblclick(delay=100)
+    shows(hand, "Deleted 5.jpg")
+    settle(page)
+    assert [photo.id for photo in store.photos(deleted=True)] == [1, 5]
+
+
+def test_review_swipes_jumps_and_approves_only_what_was_seen(visit, store, add):
+    add(6, mask=WATER)
+    dabs = [Edit("brush", 0, ((0.2, 0.7),), 0.05), Edit("brush", 0, ((0.7, 0.6),), 0.01)]
+    store.add_edits(1, dabs, who="crew")
+    store.set_status(1, Status.SUBMITTED, revision=None, who="crew")
+    hand = visit("review", (820, 1180))
+    is_on(hand, "1.jpg")
+    assert hand.page.locator(".stage img").bounding_box()["width"] > 700
+    tinted = on_screen(hand)
+    hand.drag((0.1, 0.5), (0.5, 0.5))
+    rig.wait_for(lambda: np.abs(on_screen(hand) - tinted)[:, 50:300].mean() > 5)
+    assert np.array_equal(on_screen(hand)[:, 450:], tinted[:, 450:])
+    ((middle_x, _),) = hand.pixels((0.5, 0.5))
+    for dab in dabs:
+        tap(hand, "Jump to the next change")
+        rig.wait_for(lambda: abs(hand.pixels(*dab.points)[0][0] - middle_x) < 10)  # noqa: B023
+    shows(hand, "Change 2 of 2")
+
+    tap(hand, "Contact sheet")
+    shows(hand, "Approve 6")
+    hand.page.get_by_role("checkbox", name="2.jpg").tap()
+    store.add_edits(3, dabs, who="a colleague")
+    store.set_status(3, Status.SUBMITTED, revision=None, who="a colleague")
+    tap(hand, "Approve 5")
+    shows(hand, "Someone else has just changed 3.jpg")
+    assert [photo.id for photo in store.photos(status=Status.SUBMITTED)] == [2, 3]
+    shows(hand, "Approve 1")
+
+
+def test_200_quick_strokes_over_a_slow_network_are_all_kept_on_their_photos(visit, store, add):
+    add(strokes.PHOTOS + 1)
+    drawn = strokes.scribble(visit("label"))
+    stored = strokes.stored_strokes(store, drawn)
+    assert len(stored) == len(drawn) > 200
+    assert all(map(strokes.Stroke.matches, drawn, stored))
+    assert statuses(store).count("draft") == 1
