@@ -31,7 +31,7 @@ def accounts_by_row(
     days = [first + timedelta(days=n) for n in range((last - first).days + 1)]
 
     def name(day: date) -> str:
-        return f"{day:%a %d %b}" if len(days) <= MOST_DAY_ROWS else f"{day:%B %Y}"
+        return f"{day:%a %d %b}" if len(days) <= MOST_DAY_ROWS else f"{day:%b %Y}"
 
     rows = ((label, list(group)) for label, group in groupby(days, name))
     return [

@@ -138,8 +138,8 @@ def _is_watched(turned: CheckResult, as_set: Framing) -> bool:
 
 def _foreshore_row(framing: Framing) -> int:
     """The row of cells under which scenery is only the land that every heading starts over."""
-    geometry, has_scenery = framing.geometry, (framing.way & framing.unwatched).any(axis=1)
-    rows = len(has_scenery)
+    has_scenery = np.asarray((framing.way & framing.unwatched).any(axis=1))
+    geometry, rows = framing.geometry, len(has_scenery)
     if geometry is None or not has_scenery[-1]:
         return rows
     shore_y = float(np.flatnonzero(~has_scenery).max(initial=0)) / rows

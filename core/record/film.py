@@ -24,7 +24,7 @@ class Film:
     def __init__(self, now_s: float) -> None:
         self.name = uuid.uuid4().hex[:12]  # That clock starts anew, so each run has its own film.
         self.unsaved: deque[Reel] = deque(maxlen=MOST_UNSAVED)
-        self._encoder = Encoder(fps=FPS, kilobits_a_second=KILOBITS_A_SECOND, preset="ultrafast")
+        self._encoder = Encoder(fps=FPS, kilobits_a_second=KILOBITS_A_SECOND)
         self._reel = Reel(now_s, now_s)
         self._waiting: deque[Reel] = deque()
         self._keep_until_s = -math.inf

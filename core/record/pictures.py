@@ -70,7 +70,7 @@ class Pictures:
     def __init__(self, home: Home) -> None:
         self._home, self.shelf = home, Shelf(home.pictures)
         self.unsaved: deque[Reel] = deque(maxlen=4)
-        self._encoder = Encoder(fps=1, kilobits_a_second=KILOBITS_A_SECOND, preset="veryfast")
+        self._encoder = Encoder(fps=1, kilobits_a_second=KILOBITS_A_SECOND)
         self._reel: Reel | None = None
         self._allowance, self._last_at = float(BURST_BYTES), 0.0
         self._sharp: deque[Still] = deque()

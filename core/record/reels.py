@@ -78,10 +78,12 @@ class Reel:
 class Encoder:
     """Each picture comes out at once, so a reel can end after any of them."""
 
-    def __init__(self, *, fps: int, kilobits_a_second: int, preset: str) -> None:
+    def __init__(self, *, fps: int, kilobits_a_second: int) -> None:
         self._fps = fps
         self._options = {
-            "preset": preset,
+            # The preset that needs least memory, with the three cheap tools that help it most.
+            "preset": "ultrafast",
+            "x264-params": "cabac=1:deblock=0,0:8x8dct=1",
             "tune": "zerolatency",
             "crf": "23",
             "maxrate": f"{kilobits_a_second}k",

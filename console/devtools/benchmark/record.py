@@ -94,8 +94,9 @@ def measure(bench: Bench) -> Rows:
         yield from _through_the_page(console)
         days = f"from={date.today() - timedelta(days=365)}"
         for name, path in (("report", "report.html"), ("CSV", "events.csv")):
-            took_ms = median_ms(console.fetch, f"/api/{path}?{days}")
-            yield f"a year's {name}", f"{took_ms / 1000:.1f} s"
+            started = time.perf_counter()
+            console.fetch(f"/api/{path}?{days}")
+            yield f"a year's {name}", f"{time.perf_counter() - started:.1f} s"
 
         launch = json.loads(console.fetch("/api/launches", b""))
         time.sleep(AFTER_S + 3)

@@ -106,6 +106,14 @@ export default function ({ parentElement }) {
     part("play").textContent = isOn ? "Pause" : "Play";
   }
 
+  // Twice, since only the view of that time tells whether summer time was in force.
+  async function goTo(siteMs) {
+    const guess = fromSiteDate(siteMs);
+    moveTo(guess);
+    await fetchView();
+    if (state.cursor === guess && fromSiteDate(siteMs) !== guess) moveTo(fromSiteDate(siteMs));
+  }
+
   function goToNow() {
     setView(state.view.now);
     moveTo(state.view.now);
@@ -167,7 +175,7 @@ export default function ({ parentElement }) {
     };
     const zoomButton = ([name, span]) => Object.assign(element("button", name), { onclick: () => setView(state.cursor - span / 2, span) });
     part("zooms").replaceChildren(...Object.entries(ZOOMS).map(zoomButton));
-    part("go-to").onchange = ({ target }) => target.value && moveTo(fromSiteDate(Date.parse(target.value + "Z")));
+    part("go-to").onchange = ({ target }) => target.value && showing(goTo(Date.parse(target.value + "Z")));
     part("filter").onchange = () => showing(list.show());
     part("from").onchange = part("to").onchange = linkExports;
   }
