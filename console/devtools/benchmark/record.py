@@ -17,6 +17,7 @@ from console.devtools.made_up_history import fill_journal
 from console.devtools.rig import Console, MjpegCamera, chromium, sea_frames
 from core.photos import encode_jpeg, read_photo
 from core.record.film import AFTER_S
+from core.record.pictures import REEL_S
 from core.site.home import Home
 from core.site.journal import DAY_S
 from core.timing import median_ms
@@ -76,6 +77,18 @@ def _through_the_page(console: Console) -> Rows:
             yield f"History at zoom {zoom}", f"opens in {zoom_s:.2f} s; a scrub takes {scrubs}"
 
 
+def _written(console: Console, *, spells: int) -> Rows:
+    """Each spell holds one reel. Quick check adds to some, and ever more seldom as it fills."""
+    process, totals = psutil.Process(console.process.pid), []
+    for _ in range(spells + 1):
+        time.sleep(REEL_S if totals else 1.5 * REEL_S)
+        totals.append(process.io_counters().write_bytes)
+    usual = float(np.median(np.diff(totals)))
+    yield "written a day, in a scene that never settles", f"{usual * DAY_S / REEL_S / 1e6:.0f} MB"
+    besides_mb = (totals[-1] - totals[0] - usual * spells) / 1e6
+    yield f"besides that, in the first {spells * REEL_S // 60} minutes", f"{besides_mb:.1f} MB"
+
+
 def measure(bench: Bench) -> Rows:
     home = Home(bench.folder)
     fill_journal(home, 365)
@@ -85,12 +98,7 @@ def measure(bench: Bench) -> Rows:
         closing(Console(home.root, "--source", camera.url)) as console,
     ):
         console.wait_for("unsafe")
-        time.sleep(35)  # Past the first reel, so that the spell holds a whole number of them.
-        process, spell_s = psutil.Process(console.process.pid), 900 if bench.large else 120
-        before = process.io_counters().write_bytes
-        time.sleep(spell_s)
-        a_day_mb = (process.io_counters().write_bytes - before) * DAY_S / spell_s / 1e6
-        yield "written a day, in a scene that never settles", f"{a_day_mb:.0f} MB"
+        yield from _written(console, spells=60 if bench.large else 12)
         yield from _through_the_page(console)
         days = f"from={date.today() - timedelta(days=365)}"
         for name, path in (("report", "report.html"), ("CSV", "events.csv")):
