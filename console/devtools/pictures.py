@@ -74,7 +74,7 @@ def make_pictures(folder: Path) -> None:
             set_up = _open(browser, f"{url}/set-up", LAPTOP, "text=3. Way")
             set_up.get_by_text("3. Way").click()
             _save(set_up, folder / "set-up.jpg")
-            editor = _open(browser, f"{url}/label?who=Crew", TABLET, "text=harbour.jpg")
+            editor = _open(browser, f"{url}/label?who=Crew", TABLET, "[data-do=submit]:enabled")
             _save(editor, folder / "editor.jpg")
             timeline = _open(browser, f"{url}/history", LAPTOP, ".picture[data-at]")
             _save(timeline, folder / "timeline.jpg")

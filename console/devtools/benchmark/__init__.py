@@ -15,6 +15,7 @@ PARTS = (
     "command",
     "http",
     "page",
+    "strokes",
     "live",
     "load",
     "slow",
