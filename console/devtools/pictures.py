@@ -44,7 +44,8 @@ def _save(page: "Page", path: Path) -> None:
 
 
 def _film(page: "Page", path: Path) -> None:
-    frames, started_s = [], time.monotonic()
+    frames: list[bytes] = []
+    started_s = time.monotonic()
     while (elapsed_s := time.monotonic() - started_s) < FILM_S:
         time.sleep(max(0, len(frames) * FILM_STEP_S - elapsed_s))
         frames.append(page.screenshot(type="jpeg", quality=92))

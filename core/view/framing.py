@@ -132,7 +132,7 @@ class Framing:
         is_hidden = self.way & self.unwatched
         if self.geometry and is_hidden.any():
             return coverage(self.geometry, self.unwatched).hidden_share
-        return float(np.count_nonzero(is_hidden) / max(1, np.count_nonzero(self.way)))
+        return int(is_hidden.sum()) / max(1, int(self.way.sum()))
 
     @cached_property
     def searched(self) -> Array:
