@@ -61,5 +61,7 @@ class Tower:
         return self._results[id(rgb)][1]
 
     def save(self):
-        self.recorder.writer._write_launches()
-        self.recorder.writer._write_history()
+        writer = self.recorder.writer
+        with writer._open_journal:
+            writer._write_launches()
+            writer._write_history()

@@ -118,7 +118,8 @@ class Writer:
         else:
             self._errors.pop("room", None)
             _drain(self._pictures.unsaved, self._pictures.shelf.put)
-        self._trim(self._engine.settings.journal_cap_mb * 10**6)
+        if not self._engine.settings_error:  # Then the cap in force may not be the user's.
+            self._trim(self._engine.settings.journal_cap_mb * 10**6)
 
     def _trim(self, cap_bytes: int) -> None:
         shelf = self._pictures.shelf
