@@ -10,42 +10,61 @@ from core.classes import Array, Rgb
 from core.drawing import write
 from core.errors import InputError
 from core.photos import fit_within, resize
-from flight.runtime import FlightModel
+from core.site.home import Home
+from flight import ground
+from flight.runtime import load
 
 TILE_PX = 180
 INPUT_PX = 28
 LONGEST_PX = 2400  # Larger photos are shrunk to this, or a tile would be a tuft of grass.
 SURE = 0.7
 RANKED = 5
+NO_SPOT = "No place to land was found."
 COLOURS = {"green": (0, 220, 90), "blue": (60, 130, 255), "red": (255, 50, 40)}
 
 
 @dataclass(frozen=True)
 class Survey:
-    chances: Array  # That each tile is a landing field, in rows and columns.
+    """Each array has a value for each tile, in rows and columns."""
+
+    chances: Array  # That it is a landing field.
+    has_thing: Array  # A person, a car, a path or anything else that is not ground.
+    is_overgrown: Array
 
     def colour(self, row: int, column: int) -> str:
         chance = self.chances[row, column]
-        return "green" if chance > SURE else "blue" if chance > 0.5 else "red"
+        if self.has_thing[row, column] or chance <= 0.5:
+            return "red"
+        return "green" if chance > SURE and self.is_overgrown[row, column] else "blue"
+
+    def spots(self) -> list[tuple[int, int, float]]:
+        """Every tile that could be ranked, with its score. The best is first."""
+        clear = np.where(self.has_thing, np.float32(0), self.chances)
+        around = cv2.blur(clear, (3, 3), borderType=cv2.BORDER_CONSTANT)  # Off the photo is red.
+        worst = cv2.erode(clear, np.ones((3, 3), np.uint8))
+        scores = (clear + around + worst) / 3
+        # One field among tiles that are none is more likely a flat roof.
+        is_field = (self.chances > 0.5).astype(np.float32)
+        fields = cv2.boxFilter(
+            is_field, -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT
+        )
+        has_neighbours = fields - is_field >= min(2, self.chances.size - 1)
+        spots = [
+            (row, column, round(float(scores[row, column]), 3))
+            for row, column in np.argwhere(has_neighbours).tolist()
+            if self.colour(row, column) == "green"
+        ]
+        return sorted(spots, key=lambda spot: -spot[2])
 
     def ranked(self) -> list[tuple[int, int, float]]:
-        """Green tiles, by their own chance and their neighbours'. Off the photo counts as red."""
-        around = cv2.blur(self.chances, (3, 3), borderType=cv2.BORDER_CONSTANT)
-        worst = cv2.erode(self.chances, np.ones((3, 3), np.uint8))
-        scores = (self.chances + around + worst) / 3
-        # One green tile among red ones is more likely a flat roof than a field.
-        beside = (
-            cv2.filter2D(
-                (self.chances > 0.5).astype("f"),
-                -1,
-                np.ones((3, 3)),
-                borderType=cv2.BORDER_CONSTANT,
-            )
-            - 1
-        )
-        is_spot = (self.chances > SURE) & (beside >= min(2, self.chances.size - 1))
-        spots = [(int(r), int(c), round(float(scores[r, c]), 3)) for r, c in np.argwhere(is_spot)]
-        return sorted(spots, key=lambda spot: -spot[2])[:RANKED]
+        return self.spots()[:RANKED]
+
+    def table(self) -> list[dict[str, object]]:
+        """The ranked spots for people, who count rows and columns from 1."""
+        return [
+            {"Rank": rank, "Row": row + 1, "Column": column + 1, "Score": f"{score:.0%}"}
+            for rank, (row, column, score) in enumerate(self.ranked(), 1)
+        ]
 
     def to_json(self) -> dict[str, Any]:
         rows, columns = self.chances.shape
@@ -58,6 +77,7 @@ class Survey:
                     "column": c,
                     "chance": round(float(chance), 3),
                     "colour": self.colour(r, c),
+                    "has_thing": bool(self.has_thing[r, c]),
                 }
                 for (r, c), chance in np.ndenumerate(self.chances)
             ],
@@ -84,11 +104,13 @@ def cut_tiles(rgb: Rgb) -> Array:
     return np.asarray(small.reshape(rows, INPUT_PX, columns, INPUT_PX, 3).swapaxes(1, 2))
 
 
-def survey(network: FlightModel, rgb: Rgb) -> Survey:
+def survey(rgb: Rgb, home: Home | None = None) -> Survey:
     tiles = cut_tiles(rgb)
-    logits = network(tiles.reshape(-1, INPUT_PX, INPUT_PX, 3))
+    logits = load("landing", home)(tiles.reshape(-1, INPUT_PX, INPUT_PX, 3))
     odds = (logits[:, 1] - logits[:, 0]).clip(-30, 30)
-    return Survey((1 / (1 + np.exp(-odds))).reshape(tiles.shape[:2]))
+    chances = (1 / (1 + np.exp(-odds))).reshape(tiles.shape[:2])
+    has_thing = ground.thing_odds(load(ground.THING_FINDER, home), rgb, chances.shape) > 0
+    return Survey(chances, has_thing, ground.is_overgrown(tiles))
 
 
 def draw_survey(rgb: Rgb, found: Survey) -> Rgb:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from core.errors import InputError
 from core.photos import PHOTO_SUFFIXES, files_under, read_photo
+from core.site.home import Home
 from flight.landing import LONGEST_PX, survey
-from flight.runtime import FlightModel
 
 LANDING = ("grass", "field")
 BUILT_UP = ("houses", "industry", "parking")
@@ -50,17 +50,20 @@ def find_scenes(
     return scenes
 
 
-def score_scenes(network: FlightModel, scenes: Sequence[LandingScene]) -> dict[str, int]:
+def score_scenes(scenes: Sequence[LandingScene], home: Home | None = None) -> dict[str, int]:
     """A scene is called by the mean chance of its tiles."""
     found = {
-        s: survey(network, read_photo(s.path, side_px=LONGEST_PX)) for s in scenes if s.is_held_out
+        s: survey(read_photo(s.path, side_px=LONGEST_PX), home) for s in scenes if s.is_held_out
     }
+    fields = [tiles for scene, tiles in found.items() if scene.is_landing]
     built_up = [tiles for scene, tiles in found.items() if scene.is_built_up]
     return {
         "held_out": len(found),
         "right": sum(
             bool(tiles.chances.mean() > 0.5) == s.is_landing for s, tiles in found.items()
         ),
+        "fields": len(fields),
+        "fields_ranked": sum(bool(tiles.ranked()) for tiles in fields),
         "built_up": len(built_up),
         "built_up_ranked": sum(bool(tiles.ranked()) for tiles in built_up),
     }

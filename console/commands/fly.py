@@ -64,18 +64,14 @@ def landing(
     from core.files.atomic import write_atomically
     from core.photos import encode_jpeg, read_photo
     from core.site.home import Home
-    from flight.landing import LONGEST_PX, draw_survey, survey
-    from flight.runtime import load
+    from flight.landing import LONGEST_PX, NO_SPOT, draw_survey, survey
 
     rgb = read_photo(photo, side_px=LONGEST_PX)
-    found = survey(load("landing", Home.locate(home)), rgb)
-    answer = found.to_json()
+    found = survey(rgb, Home.locate(home))
     if as_json:
-        typer.echo(json.dumps({"path": str(photo), **answer}))
+        typer.echo(json.dumps({"path": str(photo), **found.to_json()}))
     else:
-        typer.echo(
-            markdown_table(answer["best"]) if answer["best"] else "No place to land was found."
-        )
+        typer.echo(markdown_table(found.table()) if found.ranked() else NO_SPOT)
     if overlay:
         path = free_name(overlay / f"{photo.stem}-landing.jpg")
         write_atomically(path, encode_jpeg(draw_survey(rgb, found)))
@@ -132,16 +128,18 @@ def train_landing(
     seed: options.SeedOption = 0,
     home: options.HomeOption = None,
 ) -> None:
-    """Train the landing network, and score it on held-out scenes."""
-    from flight.runtime import FlightModel
+    """Train the two landing networks, and score them on held-out scenes."""
+    from core.site.home import Home
     from flight.scenes import find_scenes, score_scenes
 
     found = find_scenes(scenes, landing or (), not_landing or ())
     with _run(home, steps, seed) as run:
         from flight.training.landing import train_lenet
+        from flight.training.things import train_thing_finder
 
         train_lenet(run, found)
-    typer.echo(markdown_table([score_scenes(FlightModel(run.folder / "landing.onnx"), found)]))
+        train_thing_finder(run, found)
+    typer.echo(markdown_table([score_scenes(found, Home.locate(home))]))
 
 
 @flight.command()
@@ -149,13 +147,13 @@ def compare(
     flights: Annotated[int, typer.Option(min=1)] = 60, home: options.HomeOption = None
 ) -> None:
     """Score the depth generators, and fly every pilot through unseen harbours."""
-    from core.files.atomic import write_atomically
     from core.site.home import Home
     from flight import trials
 
     site = Home.locate(home)
     with progress_bars() as report:
         results = trials.compare(site, flights=flights, report=report)
-    write_atomically(site.flight / trials.RESULTS, json.dumps(results, indent=1).encode())
-    typer.echo(f"{markdown_table(results['depth'])}\n\n{markdown_table(results['pilots'])}\n")
+    trials.save(results, site)
+    for table in (trials.depth_table(results), trials.pilot_table(results)):
+        typer.echo(f"{markdown_table(table)}\n")
     typer.echo("The console's Pilots page now plots these, with the confusion matrices.")

@@ -133,6 +133,12 @@ def lenet() -> nn.Module:
     return nn.Sequential(Pixels(), *stage(3, 20), *stage(20, 50), *dense)
 
 
+def thing_finder() -> nn.Module:
+    """For each 4 x 4 pixels of ground, the log odds that something lies or stands there."""
+    stages = [_down(3, 16), conv_block(16, 16), _down(16, 32), _Residual(32), _Residual(32)]
+    return nn.Sequential(Pixels(), *stages, nn.Conv2d(32, 1, 1))
+
+
 def save_onnx(network: nn.Module, shape: tuple[int, ...], path: Path) -> None:
     example, free_axes = torch.zeros(1, *shape, dtype=torch.uint8), {"rgb": {0: "batch"}}
     write_atomically(path, to_onnx(network, example, input_name="rgb", free_axes=free_axes))

@@ -17,5 +17,5 @@ def test_each_flight_model_retrains_with_one_command(cli, home, tmp_path, sea):
     ):
         done = cli("flight", *command.split())
         assert done.returncode == 0, done.stderr
-    assert len(list(home.flight.glob("*.onnx"))) == 6
+    assert len(list(home.flight.glob("*.onnx"))) == 7
     assert len(json.loads((home.flight / "trials.json").read_text())["pilots"]) == 7

@@ -19,7 +19,7 @@ def measure(bench: Bench) -> Rows:
         took_ms = median_ms(lambda jpeg: read_photo(jpeg, side_px=960), inputs.photo(size_wh))
         yield f"decode a JPEG, {name}", f"{took_ms:.0f} ms"
     tiles = inputs.picture((13 * landing.TILE_PX, 6 * landing.TILE_PX))
-    yield "landing, 78 tiles", f"{median_ms(landing.survey, load('landing'), tiles):.0f} ms"
+    yield "landing, 78 tiles", f"{median_ms(landing.survey, tiles):.0f} ms"
     frame = inputs.picture(inputs.FRAMES["1080p"])
     yield "depth, 1080p", f"{median_ms(depth.estimate_m, load(depth.GENERATORS[0]), frame):.0f} ms"
     for count in (500, 5000):
