@@ -1,6 +1,5 @@
 """A site's photos and labels. Each change is one SQLite transaction, saved as it is made."""
 
-import hashlib
 import json
 import sqlite3
 import time
@@ -11,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pydantic
 
 from core.classes import CHANNEL_VALUES, Mask, Rgb
 from core.files.database import Database
@@ -28,7 +26,17 @@ from labeling.records import (
     Photo,
     Status,
 )
+from labeling.tables import (
+    LABELS_FORMAT,
+    SCHEMA,
+    UPGRADES,
+    checksum,
+    digest,
+    read_edits,
+    write_edits,
+)
 
+# The records are offered here too, so that a caller needs one import.
 __all__ = [
     "WORKING_PX",
     "AlreadyStoredError",
@@ -39,56 +47,16 @@ __all__ = [
     "Status",
 ]
 
-LABELS_FORMAT = 2
-_SCHEMA = """
-CREATE TABLE IF NOT EXISTS photos (
-    id INTEGER PRIMARY KEY, sha256 TEXT UNIQUE NOT NULL, name TEXT NOT NULL, file TEXT NOT NULL,
-    width INTEGER NOT NULL, height INTEGER NOT NULL, taken REAL, signature BLOB NOT NULL,
-    flagged INTEGER NOT NULL DEFAULT 0, deleted INTEGER NOT NULL DEFAULT 0,
-    status TEXT NOT NULL DEFAULT 'draft', revision INTEGER NOT NULL DEFAULT 0,
-    model TEXT, doubt REAL NOT NULL DEFAULT 0, applied INTEGER NOT NULL DEFAULT 0,
-    shares TEXT NOT NULL DEFAULT '[]', side TEXT,
-    partial INTEGER NOT NULL DEFAULT 0, former_status TEXT, former_edits TEXT);
-CREATE TABLE IF NOT EXISTS labels (
-    photo INTEGER PRIMARY KEY REFERENCES photos, base BLOB NOT NULL, doubt BLOB,
-    edits TEXT NOT NULL, checksum TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS events (
-    photo INTEGER NOT NULL REFERENCES photos, at REAL NOT NULL, who TEXT NOT NULL,
-    what TEXT NOT NULL, comment TEXT NOT NULL);
-CREATE INDEX IF NOT EXISTS events_by_photo ON events (photo)
-"""
-_UPGRADES = {
-    2: """
-ALTER TABLE photos ADD COLUMN partial INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE photos ADD COLUMN former_status TEXT;
-ALTER TABLE photos ADD COLUMN former_edits TEXT
-"""
-}
-_EDITS = pydantic.TypeAdapter(tuple[Edit, ...])
 _NO_FORMER = {"former_status": None, "former_edits": None}
-
-
-def _checksum(base_png: bytes, edits: str) -> str:
-    return hashlib.sha256(base_png + edits.encode()).hexdigest()
-
-
-def _read_edits(text: str) -> tuple[Edit, ...]:
-    """Format 1 stored no keys. Such an edit is named by its place, and keeps that name."""
-    stored = [{"key": f"old-{place}", **edit} for place, edit in enumerate(json.loads(text))]
-    return _EDITS.validate_python(stored)
-
-
-def _digest(edits: Sequence[Edit]) -> str:
-    return hashlib.sha256(_EDITS.dump_json(tuple(edits))).hexdigest()
 
 
 def _status_after(label: Label, in_force: Sequence[Edit]) -> dict[str, Any]:
     """What was approved or submitted was the label as it stood then, and only that."""
     photo = label.photo
     if photo.status in (Status.SUBMITTED, Status.APPROVED):
-        former = {"former_status": photo.status, "former_edits": _digest(label.in_force)}
+        former = {"former_status": photo.status, "former_edits": digest(label.in_force)}
         return {"status": Status.DRAFT, **former}
-    if photo.former_edits and photo.former_edits == _digest(in_force):
+    if photo.former_edits and photo.former_edits == digest(in_force):
         return {"status": photo.former_status, **_NO_FORMER}
     return {}
 
@@ -102,7 +70,7 @@ class LabelStore:
     def __init__(self, home: Home) -> None:
         self.folder = home.labels
         self.database = Database(
-            self.folder / "labels.sqlite", schema=_SCHEMA, version=LABELS_FORMAT, upgrades=_UPGRADES
+            self.folder / "labels.sqlite", schema=SCHEMA, version=LABELS_FORMAT, upgrades=UPGRADES
         )
 
     def original_path(self, file: str) -> Path:
@@ -170,7 +138,7 @@ class LabelStore:
                 self._update(db, photo_id, revision, **facts)
             db.execute(
                 "INSERT OR REPLACE INTO labels VALUES (?, ?, ?, '[]', ?)",
-                [photo_id, base_png, doubt_png, _checksum(base_png, "[]")],
+                [photo_id, base_png, doubt_png, checksum(base_png, "[]")],
             )
             self._note(db, photo_id, who, what)
             return photo_id
@@ -255,12 +223,12 @@ class LabelStore:
             raise LabelError(f"There is no photo number {photo_id}.")
         photo = Photo(*found)
         row = db.execute("SELECT * FROM labels WHERE photo = ?", [photo_id]).fetchone()
-        if row is None or _checksum(bytes(row["base"]), row["edits"]) != row["checksum"]:
+        if row is None or checksum(bytes(row["base"]), row["edits"]) != row["checksum"]:
             raise LabelError(
                 f"The label of {photo.name} is damaged, and has been left as it is. "
                 f"Restore {self.database.path.name} from a backup, or delete the photo."
             )
-        return Label(photo, row["base"], row["doubt"], _read_edits(row["edits"]))
+        return Label(photo, row["base"], row["doubt"], read_edits(row["edits"]))
 
     def _set_edits(
         self,
@@ -270,10 +238,10 @@ class LabelStore:
         undone: list[Edit],
         who: str,
     ) -> None:
-        photo, text = label.photo, _EDITS.dump_json((*in_force, *undone)).decode()
+        photo, text = label.photo, write_edits([*in_force, *undone])
         db.execute(
             "UPDATE labels SET edits = ?, checksum = ? WHERE photo = ?",
-            [text, _checksum(label.base_png, text), photo.id],
+            [text, checksum(label.base_png, text), photo.id],
         )
         status = _status_after(label, in_force)
         self._update(db, photo.id, photo.revision, applied=len(in_force), **status)
