@@ -195,7 +195,7 @@ def test_pinches_pans_and_palms_paint_nothing_and_a_thin_mast_shows(visit, store
     hand.drag((0.8, 0.2), (0.9, 0.2))
     hand.press("[aria-label=Sky]")
     hand.lift(1)
-    hand.put(1, here)  # A hand that rests, on a screen that does not tell its size.
+    hand.put(1, here)  # A hand that rests with only a small patch on the screen.
     hand.clock_s += 2
     hand.drag((0.8, 0.4), (0.9, 0.4))
     hand.lift(1)
@@ -206,11 +206,19 @@ def test_pinches_pans_and_palms_paint_nothing_and_a_thin_mast_shows(visit, store
     hand.lift(1)
     hand.put(0, there)
     hand.lift(0)
+    tap(hand, "Fit")
+    rig.wait_for(lambda: np.allclose(hand.pixels((0.4, 0.5)), [here]))
+    hand.put(0, here, radius_px=0.5)  # A hand that rests alone, and then a careful dab.
+    hand.clock_s += 2
+    hand.lift(0)
+    hand.put(0, there)
+    hand.clock_s += 2
+    hand.lift(0)
     hand.pinch((0.5, 0.5), 3)
     tap(hand, "Submit")
     rig.wait_for(lambda: statuses(store) == ["submitted"])
     drawn = [(edit.value, *edit.points[0]) for edit in store.label(1).edits[3:]]
-    assert np.allclose(drawn, [(0, 0.8, 0.2), (2, 0.8, 0.4)], atol=0.005)
+    assert np.allclose(drawn, [(0, 0.8, 0.2), (2, 0.8, 0.4), (2, 0.5, 0.5)], atol=0.005)
 
 
 def test_strokes_outlast_a_lost_connection_a_kill_and_a_reload(visit, crew_console, store, add):

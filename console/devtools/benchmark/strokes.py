@@ -1,7 +1,6 @@
 """Quick strokes by touch, among class changes, zooms and double taps, over a slow network."""
 
 import math
-import os
 import random
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from labeling.store import LabelStore
 PHOTOS = 5
 STROKES_EACH = 40
 DELAY_MS = 300
+BUSY_PROGRAMS = 2
 READY = "[data-do=submit]:enabled"
 
 
@@ -74,11 +74,11 @@ def stored_strokes(store: LabelStore, drawn: list[Stroke]) -> list[Stroke]:
 
 
 def measure(bench: Bench) -> Rows:
-    """On 12-megapixel photos, beside the live check and a busy program for each core."""
+    """On 12-megapixel photos, beside the live check and programs that keep two cores busy."""
     home = Home(bench.folder)
     inputs.fill_store(home, PHOTOS + 1, real=PHOTOS + 1)
     with chromium() as browser, closing(Console(home.root)) as console, ExitStack() as load:
-        for _ in range(os.cpu_count() or 1):
+        for _ in range(BUSY_PROGRAMS):
             busy = load.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"]))
             load.callback(busy.kill)
         page = browser.new_page(viewport={"width": 1024, "height": 768}, has_touch=True)

@@ -5,7 +5,7 @@
 
 const PALM_PX = 72; // A contact this wide is no fingertip.
 const STILL_PX = 10; // A finger that has moved less has only tapped.
-const REST_MS = 1000; // A contact that lies still for so long is a hand, on screens that give no size.
+const REST_MS = 1000; // A contact that lies still for so long may be a hand.
 // A stroke this long and old is meant, and a second touch no longer turns it into a pinch.
 const MEANT_PX = 40;
 const MEANT_MS = 250;
@@ -48,11 +48,11 @@ class Fingers {
 
   land(event) {
     if (!this.stage.image || isPalm(event)) return;
-    document.activeElement?.blur(); // The keys are ours again, after typing a name.
     this.stage.element.setPointerCapture(event.pointerId);
     const at = this.stage.pointOf(event);
     const isTouch = event.pointerType === "touch";
     const contact = { isTouch, at, start: at, travel: 0, sinceMs: event.timeStamp };
+    contact.hasSize = event.width > 2;
     if (event.pointerType === "pen") this.penSeenMs = event.timeStamp;
     this.assign(contact, isTouch ? this.roleOfFinger(event) : this.roleOfPointer(event));
     this.contacts.set(event.pointerId, contact);
@@ -108,7 +108,9 @@ class Fingers {
     if (!contact?.work) return;
     // A tablet cancels a contact that it takes for a palm.
     const isSlip = event.type === "pointercancel" && !this.isMeant(contact, event);
-    if (isSlip || this.isResting(contact, event)) contact.work.drop();
+    // Where the screen tells that it was a fingertip, a long press is a careful dab.
+    const wasHand = !contact.hasSize && this.isResting(contact, event);
+    if (isSlip || wasHand) contact.work.drop();
     else contact.work.finish(contact.travel < STILL_PX);
   }
 

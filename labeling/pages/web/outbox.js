@@ -2,7 +2,7 @@
 // confirmed it, so it outlasts a lost connection, a restart of the console and a reload.
 
 const OUTBOX = "safelaunch-outbox-";
-const BATCH = 100;
+const BATCH = 25;
 const RETRY_MS = 1000;
 const IDLE_MS = 3000; // With nothing to send, the editor still asks what others have done.
 

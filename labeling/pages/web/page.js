@@ -29,6 +29,8 @@ class Page {
   constructor(root, data) {
     Object.assign(this, { root, data, actions: {}, life: new AbortController() });
     this.listen(window, "keydown", (event) => this.pressKey(event));
+    // Leaving the name's field is what saves it, and gives us the keys back.
+    this.listen(root, "pointerdown", () => document.activeElement?.closest("input")?.blur());
     this.listen(window, "resize", () => this.fillWindow());
     for (const button of root.querySelectorAll("[data-do]")) {
       const { key } = button.dataset;
