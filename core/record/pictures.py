@@ -17,9 +17,9 @@ from core.site import first_journal
 from core.site.home import Home
 from core.site.journal import Journal
 
-KILOBITS_A_SECOND = 56
+KILOBITS_A_SECOND = 44
 # The encoder aims lower. Where it cannot, as with a picture of noise, seconds are left out.
-MOST_BYTES_A_SECOND, BURST_BYTES = 7_500, 100_000
+MOST_BYTES_A_SECOND, BURST_BYTES = 6_000, 100_000
 REEL_S = 30
 DARK_EVERY_S = 10
 SHARP_BYTES = 7_000_000  # The last minute or two stay in memory as JPEG, which labels better.
