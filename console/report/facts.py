@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from itertools import groupby
 
 from core.record.accounts import Account, account, within_record
-from core.record.events import LASTING_S, Event, Kind, events
+from core.record.events import LASTING_S, Event, Kind, outages_and_setups
 from core.record.wording import duration, setup_in_words
 from core.site.journal import Journal, local_time, span_of_days
 from core.site.states import State
@@ -42,7 +42,7 @@ def accounts_by_row(
 
 def happenings(journal: Journal, start: int, end: int) -> Happenings:
     found, previous = Happenings(), None
-    for event in events(journal, start, end):
+    for event in outages_and_setups(journal, start, end):
         if event.kind in (Kind.OUTAGE, Kind.DOWN) and event.seconds >= LASTING_S:
             found.outages.append(event)
         if not (state := event.first):

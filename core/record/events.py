@@ -9,6 +9,7 @@ from itertools import islice
 
 import numpy as np
 
+from core.classes import Array
 from core.files.spreadsheet import to_csv
 from core.reasons import Verdict
 from core.record.accounts import within_record
@@ -79,15 +80,33 @@ def events(journal: Journal, start: float, end: float) -> Iterator[Event]:
     return _joined(map(_brief_as_hold, spells))
 
 
-def _runs(journal: Journal, start: int, end: int) -> Iterator[Event]:
+def outages_and_setups(journal: Journal, start: float, end: float) -> Iterator[Event]:
+    """As `events`, but each stretch of one set-up without an outage is a single event, of which
+    only the times and the set-up mean anything. That is many times as fast."""
+    return _joined(_runs(journal, *within_record(journal, start, end), is_coarse=True))
+
+
+def _coarsened(numbers: Array, states: dict[int, State]) -> Array:
+    """One state stands for all of its set-up that are no outage."""
+    stand_in, firsts = np.arange(numbers.max() + 1), dict[object, int]()
+    for number, state in states.items():
+        if not state.is_outage:
+            stand_in[number] = firsts.setdefault(_setup_of(state), number)
+    return np.asarray(stand_in[numbers])
+
+
+def _runs(journal: Journal, start: int, end: int, *, is_coarse: bool = False) -> Iterator[Event]:
     """An event for each run of seconds that have the same state."""
-    for first in range(start, end, DAY_S):
-        numbers = journal.seconds(first, min(first + DAY_S, end))
+    for day_start in range(start, end, DAY_S):
+        numbers = journal.seconds(day_start, min(day_start + DAY_S, end))
         # Of a day that is known only by its totals, not even the gaps have a time.
         skipped = int(np.flatnonzero(numbers < 0).max(initial=-1)) + 1
-        edges = np.flatnonzero(np.diff(numbers[skipped:], prepend=-1, append=-1)) + skipped
+        first, numbers = day_start + skipped, numbers[skipped:]
+        states = journal.states(np.flatnonzero(np.bincount(numbers)))
+        if is_coarse and states:
+            numbers = _coarsened(numbers, states)
+        edges = np.flatnonzero(np.diff(numbers, prepend=-1, append=-1))
         run_numbers = numbers[edges[:-1]].tolist()
-        states = journal.states(set(run_numbers))
         kinds = {number: _kind_of(state) for number, state in states.items()}
         times = (edges + first).tolist()
         for run, number in enumerate(run_numbers):

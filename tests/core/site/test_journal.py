@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from core import Reason, Verdict
 from core.reasons import verdict_of
 from core.record.accounts import account, columns
-from core.record.events import events, events_csv
+from core.record.events import events, events_csv, outages_and_setups
 from core.record.pictures import Pictures
 from core.site.journal import Journal, span_of_days
 from core.site.states import State
@@ -51,6 +51,11 @@ def test_every_second_is_counted_once(tmp_path_factory, offset_s, spells, shares
     truth = uses[start - first : end - first]
     assert +account(journal, start, end).seconds == {use: truth.count(use) for use in truth}
     assert sum(event.seconds for event in events(journal, start, end)) == end - start
+    outages = [
+        [e for e in listed if e.kind in ("outage", "down") and e.seconds >= 60]
+        for listed in (events(journal, start, end), outages_and_setups(journal, start, end))
+    ]
+    assert outages[0] == outages[1]
     for width_s in (30_000, 10**6, 10**7):  # In steps of seconds, hours and days.
         assert columns(journal, first, first + width_s).seconds[1].sum() == uses.count("blocked")
 
