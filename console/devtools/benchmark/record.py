@@ -79,7 +79,7 @@ def _through_the_page(console: Console) -> Rows:
 
 def _written(console: Console, *, spells: int) -> Rows:
     """Each spell holds one reel. Quick check adds to some, and ever more seldom as it fills."""
-    process, totals = psutil.Process(console.process.pid), []
+    process, totals = psutil.Process(console.process.pid), list[int]()
     for _ in range(spells + 1):
         time.sleep(REEL_S if totals else 1.5 * REEL_S)
         totals.append(process.io_counters().write_bytes)
