@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 # The links that lead to each page, and something that shows that it is there.
 PAGES = {
     ("Set up",): "text=Preview, not a verdict",
-    ("History",): "text=Periods, the newest",
+    ("History",): ".timeline[data-span]",
     ("Label",): ".stage img",
     ("Gallery",): "text=Page, of",
     ("Retrain", "Models"): "text=Download its bundle",
