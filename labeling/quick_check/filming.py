@@ -12,6 +12,7 @@ from core.result import CheckResult
 from core.rules import Window
 from core.vision.first_look import FINE_PX
 from core.vision.second_look import SURE
+from data.sets.partial import overlap
 from labeling.quick_check.moments import Filmed, Kind
 from labeling.quick_check.spots import Spot
 
@@ -53,7 +54,7 @@ class Film:
         holding = holding_in(result)
         self._has_cleared |= not holding
         for each in self._followed:
-            each.has_held |= any(each.spot.overlaps(obstacle) for obstacle in holding)
+            each.has_held |= any(overlap(each.spot.box, obstacle) for obstacle in holding)
             if self._lasted_s <= LOOP_S:
                 square = rgb[each.shown.slices(rgb.shape)]
                 side_px = len(each.pictures[0] if each.pictures else square)

@@ -16,6 +16,7 @@ from core.files.database import Database
 from core.photos import encode_png, read_photo
 from core.rules import Window
 from core.site.home import Home
+from data.sets.partial import overlap
 from data.sets.splits import distances
 from labeling.quick_check.spots import Answer, Spot
 
@@ -64,7 +65,7 @@ class Moment:
 
     def is_like(self, spot: Spot) -> bool:
         """In the same place, and with the same looks."""
-        if not spot.overlaps(self.box):
+        if not overlap(self.box, spot.box):
             return False
         return bool(distances([self.signature], [spot.signature])[0, 0] < ALIKE)
 

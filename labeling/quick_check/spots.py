@@ -8,7 +8,6 @@ import numpy as np
 
 from core.classes import OBSTACLE, SKY, WATER, Array, Mask, Rgb
 from core.inspection import Inspection
-from core.obstacles import Obstacle
 from core.photos import resize
 from core.rules import Window
 from core.vision.evidence import CELL_PX, DOUBT, Evidence
@@ -40,11 +39,6 @@ class Spot:
     def is_doubtful(self) -> bool:
         """Otherwise it is a near miss: it was too faint to hold a launch."""
         return self.odds > DOUBT
-
-    def overlaps(self, other: Window | Obstacle) -> bool:
-        across = min(self.box.right, other.right) - max(self.box.left, other.left)
-        down = min(self.box.bottom, other.bottom) - max(self.box.top, other.top)
-        return min(across, down) > 0
 
     def paint(self, mask: Mask, answer: Answer) -> None:
         """In place. "Nothing" vouches for the whole box, and "something" for the outline only."""

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +12,16 @@ import numpy as np
 from core.checker import LaunchChecker
 from core.classes import CLASS_NAMES, OBSTACLE, SKY, UNKNOWN, WATER, Array, Rgb
 from core.drawing import contact_sheet, draw_overlay, write
+from core.judging import judge
 from core.photos import read_photo
 from core.reasons import Reason
 from core.result import CheckResult
 from core.rules import WHOLE_FRAME, Rules
-from core.vision.evidence import REFERENCE_PX
+from core.vision.evidence import DOUBT, REFERENCE_PX
 from core.vision.first_look import FINE_PX
 from data.formats.cases import Case, cases_from_mask, read_cases
 from data.formats.pairs import Pair, find_pairs, pair_files
+from data.sets.partial import PlaceCase, is_partial, overlap, place_cases
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,11 @@ class Scores:
         scores["water_error"] = wrong / known.sum()
         return {name: round(float(score), 5) for name, score in scores.items()}
 
+    def changes_from(self, old: "Scores") -> list[Outcome]:
+        """The outcomes that were right and are now wrong, or the other way round."""
+        pairs = zip(old.outcomes, self.outcomes, strict=True)
+        return [now for then, now in pairs if now.is_wrong != then.is_wrong]
+
     def worst(self, count: int) -> list[Outcome]:
         """Misses, the largest first; then false holds, the most certain first."""
         wrong = [outcome for outcome in self.outcomes if outcome.is_wrong]
@@ -101,10 +108,14 @@ class Scores:
 
 def cases_of(pairs: Iterable[Pair]) -> list[Case]:
     """The same windows for a photo every time, whatever else is in the set."""
-    cases = []
+    cases: list[Case] = []
     for pair in pairs:
         rng = np.random.default_rng(list(pair.photo.stem.encode()))
-        cases += cases_from_mask(pair.photo, pair.read(side_px=REFERENCE_PX)[1], rng)
+        mask = pair.read(side_px=REFERENCE_PX)[1]
+        if is_partial(mask):
+            cases += place_cases(pair.photo, mask)
+        else:
+            cases += cases_from_mask(pair.photo, mask, rng)
     return cases
 
 
@@ -120,9 +131,15 @@ def load_test_set(path: Path) -> tuple[list[Case], list[Pair]]:
     return cases, [pair for pair in pair_files(files).pairs if pair.photo in images]
 
 
-def _check(checker: LaunchChecker, rgb: Rgb, case: Case, threshold: int) -> CheckResult:
+def check_case(checker: LaunchChecker, rgb: Rgb, case: Case, threshold: int) -> CheckResult:
     rules = Rules(window=case.window, corridor=case.corridor, threshold=threshold)
-    return checker.check_by(rgb, rules, case.survey)
+    result = checker.check_by(rgb, rules, case.survey)
+    if not isinstance(case, PlaceCase):
+        return result
+    doubtful = [thing for thing in result.inspection.things if thing.odds > DOUBT]
+    things = [thing for thing in doubtful if overlap(case.place, thing.obstacle)]
+    # A person answered for a thing, and not for glare or a smudge.
+    return judge(replace(result.inspection, faults=[]), things=things)
 
 
 def score(
@@ -135,10 +152,12 @@ def score(
     for image, own in by_image.items():
         rgb = read_photo(image, side_px=FINE_PX)
         for case in own:
-            result = _check(checker, rgb, case, threshold)
+            result = check_case(checker, rgb, case, threshold)
             scores.outcomes.append(Outcome(case, result.reasons, result.doubtful_pixels))
     for pair in pairs:
         rgb, truth = pair.read(side_px=REFERENCE_PX)
+        if is_partial(truth):
+            continue  # Its few known pixels were chosen for being hard.
         predicted = checker.check(rgb, WHOLE_FRAME).mask
         scores.confusion += np.bincount((truth * 5 + predicted).ravel(), minlength=25).reshape(5, 5)
     return scores
@@ -149,7 +168,7 @@ def draw_worst(checker: LaunchChecker, scores: Scores, *, threshold: int) -> Rgb
     for outcome in scores.worst(12):
         case = outcome.case
         rgb = read_photo(case.image, side_px=FINE_PX)
-        picture = draw_overlay(_check(checker, rgb, case, threshold), banner=True)
+        picture = draw_overlay(check_case(checker, rgb, case, threshold), banner=True)
         write(picture, f"{'MISS' if case.blocked else 'FALSE HOLD'}  {case.image.name}", (8, 56))
         pictures.append(picture)
     return contact_sheet(pictures)
