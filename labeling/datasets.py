@@ -1,16 +1,15 @@
 """Approved labels as files that training and scoring can read."""
 
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from core.errors import InputError
-from core.photos import encode_jpeg, encode_png, fit_within
-from data.formats.masks import resize_mask
+from core.photos import encode_png
 from data.formats.pairs import Pair
 from data.sets.splits import HELD_OUT, MIN_HELD_OUT, TRAINING, Member, assign_sides
-from data.sets.targets import TRAINING_SIDE_PX
 from labeling.store import LabelStore, Photo, Status
 
 MIN_LABELS = 12
@@ -21,8 +20,8 @@ def split_approved(store: LabelStore) -> None:
     photos = store.photos(status=Status.APPROVED)
     if len(photos) < MIN_LABELS:
         raise InputError(
-            f"Retraining needs at least {MIN_LABELS} approved labels, and there are "
-            f"{len(photos)}: approve {MIN_LABELS - len(photos)} more."
+            f"Retraining needs at least {MIN_LABELS} labelled pictures, and there are "
+            f"{len(photos)}: approve {MIN_LABELS - len(photos)} more, or answer quick checks."
         )
     sides = assign_sides([Member(photo.signature, photo.taken, photo.side) for photo in photos])
     for side, needed in ((HELD_OUT, MIN_HELD_OUT), (TRAINING, MIN_LABELS // 2)):
@@ -47,9 +46,6 @@ def approved_pairs(store: LabelStore, *, most: int | None = None) -> Iterator[di
                 pair = pairs[label.photo] = Pair(
                     Path(folder, f"{stem}.jpg"), Path(folder, f"{stem}m.png")
                 )
-                rgb = fit_within(store.working_copy(photo), TRAINING_SIDE_PX)
-                pair.photo.write_bytes(encode_jpeg(rgb, quality=95))
-                pair.mask.write_bytes(
-                    encode_png(resize_mask(label.mask(), (rgb.shape[1], rgb.shape[0])))
-                )
+                shutil.copyfile(store.working_path(photo.sha256), pair.photo)
+                pair.mask.write_bytes(encode_png(label.mask()))
         yield pairs

@@ -40,7 +40,7 @@ def random_crop(
     if focus:
         centre = np.multiply(focus, (width, height)) + rng.uniform(-0.4, 0.4, 2) * CROP_WH / scale
     elif rng.random() < on_water:  # Launch windows lie on water.
-        rows, columns = np.nonzero(target[::8, ::8] == IS_WATER)
+        rows, columns = np.nonzero(target[::8, ::8] & IS_ANYTHING == IS_WATER)
         if len(rows):
             pick = int(len(rows) * rng.random() ** 1.5)
             centre = np.array([columns[pick], rows[pick]]) * 8.0

@@ -9,12 +9,15 @@ import numpy as np
 import safetensors.torch
 import torch
 
+from core.checker import LaunchChecker
 from core.classes import OBSTACLE, Rgb
 from core.errors import InputError
+from core.site.home import SHIPPED_MODEL
 from core.vision.runtime import WEIGHTS_FILE, read_record
 from data.augment.props import NO_PROPS, Props
 from data.sets.batches import Source, draw_batch
 from data.sets.corpus import source_of
+from data.sets.site import SiteBatches
 from data.simulator.dataset import write_frames
 from models.export.model_folder import export
 from models.networks.lookout import Lookout, Network
@@ -83,7 +86,8 @@ class Training:
             simulated = source_of(
                 "simulator", write_frames(self.scratch / "simulated", count=REHEARSED_FRAMES), 1
             )
-            progress, blends = finetune(network, sources, simulated, self._plan), BLENDS
+            batches = SiteBatches(sources, simulated, LaunchChecker(start or SHIPPED_MODEL))
+            progress, blends = finetune(network, batches, self._plan), BLENDS
             sources = [*sources, simulated]
         after = {name: value.clone() for name, value in network.state_dict().items()}
         examples = calibration_crops(network, sources)

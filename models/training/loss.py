@@ -11,20 +11,18 @@ BLOB_WEIGHT = 0.08
 FIND_WEIGHT = 0.07
 
 
-def window_loss(
-    logits: Tensor, targets: Tensor, weights: Tensor, *, error_weight: float = 0
-) -> Tensor:
-    """`targets` holds each pixel's set of right classes as bits, in channel order.
+def chance_of_right(chances: Tensor, targets: Tensor) -> Tensor:
+    """`targets` holds each pixel's set of right classes as bits, in channel order."""
+    bits = 1 << torch.arange(chances.shape[1], device=chances.device, dtype=torch.uint8)
+    return (chances * ((targets[:, None] & bits[:, None, None]) > 0)).sum(dim=1)
 
-    `error_weight` is for the share of wrong pixels, on which a slip in a label has little pull.
-    """
+
+def window_loss(logits: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
     targets, weights = targets[:, ::2, ::2], weights[:, ::2, ::2]
     # Interpolating logits teaches the network where, within one of its cells, an edge lies.
     logits = functional.interpolate(logits.contiguous(), size=targets.shape[1:], mode="bilinear")
     chances = logits.softmax(dim=1)
-    bits = 1 << torch.arange(logits.shape[1], device=logits.device, dtype=torch.uint8)
-    right = (chances * ((targets[:, None] & bits[:, None, None]) > 0)).sum(dim=1)
-    surprise = -(right + 1e-6).log()
+    surprise = -(chance_of_right(chances, targets) + 1e-6).log()
 
     is_open = (targets == IS_WATER) | (targets == IS_SKY)
     not_clear = -(chances[:, 1] + chances[:, 2] + 1e-6).log()
@@ -33,7 +31,7 @@ def window_loss(
 
     small = (targets == IS_OBSTACLE) & (weights > 2)
     to_find = (surprise * small).sum() / (small.sum() + 50)
-    pixels = (surprise * weights + error_weight * (1 - right)).mean()
+    pixels = (surprise * weights).mean()
     return pixels + BLOB_WEIGHT * blobs / 2 + FIND_WEIGHT * to_find
 
 
