@@ -19,6 +19,7 @@ class JobStatus(pydantic.BaseModel):
     message: str
     share: float = 0.0
     losses: list[float | None] = []
+    version: str | None = None  # The model that it made. Its record has the gate's ruling.
 
 
 class Job:

@@ -1,9 +1,10 @@
 """Retraining from end to end: split, train, export, gate, promote."""
 
 import hashlib
+import math
 import shutil
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -12,17 +13,22 @@ from core.checker import LaunchChecker
 from core.errors import InputError
 from core.site.home import SHIPPED_MODEL, Home
 from core.vision.runtime import read_record
-from data.formats.pairs import Pair, find_pairs
+from data.formats.pairs import find_pairs
+from data.sets.batches import Source
 from data.sets.corpus import source_of
 from data.sets.splits import HELD_OUT, TRAINING
 from labeling.datasets import approved_pairs, split_approved
+from labeling.material import Material
 from labeling.store import LabelStore
 from models.evaluation.gate import Gate
+from models.evaluation.report import gate_record
 from models.registry import OURS, Registry
 
 TRAINING_SHARE = 0.7  # Of the minutes. The rest is for preparing, exporting and the gate.
 SITE_WEIGHT = 5  # A site photo is drawn this many times as often as another, as in the thesis.
 MAX_HELD_OUT = 150
+PROMOTED = "The new model passed its tests, and was put to use."
+REFUSED = "The new model was refused, and the old one stays in use."
 
 
 class _CancelledError(Exception):
@@ -59,8 +65,8 @@ def retrain(home: Home, request: Request, report: Callable[[str, float], None]) 
     with job.claimed():
         try:
             tell("Preparing", 0)
-            is_promoted, status.message = _run(home, request, tell)
-            status.state, status.share = "promoted" if is_promoted else "refused", 1
+            ending = _run(home, request, tell)
+            status = ending.model_copy(update={"share": 1, "losses": status.losses})
         except (_CancelledError, KeyboardInterrupt):
             status.state, status.message = "cancelled", "Cancelled. Start it again to carry on."
         except Exception as error:
@@ -79,53 +85,59 @@ def _scratch_for(home: Home, *identity: object) -> Path:
     return scratch
 
 
-def _run(home: Home, request: Request, tell: Callable[..., None]) -> tuple[bool, str]:
+def _run(home: Home, request: Request, tell: Callable[..., None]) -> JobStatus:
     store, registry, start = LabelStore(home), Registry(home), home.model_in_use()
     extra = {str(folder): find_pairs(folder) for folder in request.data}
     split_approved(store)
     old = LaunchChecker(start)
     with approved_pairs(store) as pairs:
-        sides: dict[str | None, list[Pair]] = {TRAINING: [], HELD_OUT: []}
-        for photo, pair in pairs.items():
-            sides.setdefault(photo.side, []).append(pair)
-        labels = [(photo.id, photo.revision) for photo in pairs]
+        site, held_out = (
+            [pair for photo, pair in pairs.items() if photo.side == side]
+            for side in (TRAINING, HELD_OUT)
+        )
+        labels = [(photo.sha256, photo.revision) for photo in pairs]
         scratch = _scratch_for(home, request, old.first_look.version, labels, extra)
-        held_out = sides[HELD_OUT][:: len(sides[HELD_OUT]) // MAX_HELD_OUT + 1]
-        gate = Gate(old, sides[TRAINING], held_out, scratch)
+        gate = Gate(old, site, held_out[:: len(held_out) // MAX_HELD_OUT + 1], scratch)
         if refusal := gate.label_refusal():
-            return False, f"Refused. {refusal}"
-
-        from models.training.candidates import Training
-        from models.training.loop import Budget, Progress
-
-        budget = Budget(request.steps or float("inf"), request.minutes * TRAINING_SHARE)
-
-        def report(progress: Progress) -> None:
-            tell("Training", 0.05 + 0.8 * progress.share_of(budget), progress.losses)
-
-        sources = [source_of("site", sides[TRAINING], SITE_WEIGHT * len(sides[TRAINING]))]
+            message = f"Nothing was trained, and the model stays. {refusal.cause} {refusal.advice}"
+            return JobStatus(state="refused", message=message)
+        sources = [source_of("site", site, SITE_WEIGHT * len(site))]
         sources += [source_of(Path(name).name, found, len(found)) for name, found in extra.items()]
-        is_same_kind = read_record(start).get("architecture") == request.architecture
-        training = Training(scratch, budget, request.seed, report)
-        for folder in training.candidates(
-            request.architecture, sources, start=start if is_same_kind else SHIPPED_MODEL
-        ):
+        for folder in _candidates(request, sources, start, scratch, tell):
             tell("Testing it against the model in use", 0.9)
             ruling = gate.rule_on(LaunchChecker(folder))
             if not ruling.refusals:
                 break
     tell("Saving", 0.99)
-    version = registry.add(folder, parent=start.name, gate=asdict(ruling))
+    version = registry.add(
+        folder,
+        parent=start.name,
+        material=asdict(Material.of(pairs)),
+        gate=gate_record(ruling, {pair.photo: photo.sha256 for photo, pair in pairs.items()}),
+    )
     shutil.rmtree(scratch)
     if ruling.refusals:
-        return False, f"Refused {version.name}. {' '.join(ruling.refusals)}"
+        return JobStatus(state="refused", message=REFUSED, version=version.name)
     if home.model_in_use() != start:
         raise InputError(
             f"the model in use changed meanwhile, so {version.name} was saved but not put to use"
         )
     registry.use(version.name)
-    before, after = (scores["water_error"] for scores in (ruling.before, ruling.after))
-    return True, (
-        f"Promoted {version.name}. On {len(held_out)} held-out photos, water errors went "
-        f"from {before:.2%} to {after:.2%} of pixels, with no new miss."
+    return JobStatus(state="promoted", message=PROMOTED, version=version.name)
+
+
+def _candidates(
+    request: Request, sources: list[Source], start: Path, scratch: Path, tell: Callable[..., None]
+) -> Iterator[Path]:
+    from models.training.candidates import Training  # Here, since torch takes seconds to load.
+    from models.training.loop import Budget, Progress
+
+    budget = Budget(request.steps or math.inf, request.minutes * TRAINING_SHARE)
+
+    def report(progress: Progress) -> None:
+        tell("Training", 0.05 + 0.8 * progress.share_of(budget), progress.losses)
+
+    is_same_kind = read_record(start).get("architecture") == request.architecture
+    return Training(scratch, budget, request.seed, report).candidates(
+        request.architecture, sources, start=start if is_same_kind else SHIPPED_MODEL
     )

@@ -5,6 +5,7 @@ import json
 import tempfile
 import zipfile
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from core.files.archives import unpack
 from core.files.atomic import write_atomically
 from core.site.home import SHIPPED, Home
 from core.vision.runtime import NETWORK_FILE, RECORD_FILE, WEIGHTS_FILE, ProvenNetwork, read_record
+from models.evaluation.counts import COUNTS, count_of
 
 OURS = "lookout"
 ARCHITECTURES = (OURS, *(f"thesis-{letter}" for letter in "abcdef"), "unet", "segnet")
@@ -27,7 +29,23 @@ class Version:
 
     @property
     def refusals(self) -> list[str]:
-        return list(self.record.get("gate", {}).get("refusals", []))
+        return list(self.gate.get("refusals", []))
+
+    @property
+    def gate(self) -> dict[str, Any]:
+        return dict(self.record.get("gate", {}))
+
+    @property
+    def made(self) -> str:
+        """In local time."""
+        try:
+            return f"{datetime.fromisoformat(self.record['created']).astimezone():%Y-%m-%d %H:%M}"
+        except (KeyError, TypeError, ValueError):
+            return "an unknown day"
+
+    @property
+    def title(self) -> str:
+        return "the shipped model" if self.name == SHIPPED else f"the model of {self.made}"
 
 
 class Registry:
@@ -59,30 +77,19 @@ class Registry:
         return self._home.model_in_use().name
 
     def summary(self) -> list[dict[str, str]]:
-        """A row for each version. Scores are on the photos held out from its training."""
-        rows = []
-        for version in self.versions():
-            record = version.record
-            scores = record.get("gate", {}).get("after", {})
-            counts = {
-                k: "{count}/{total}".format(**scores[k]) if scores else ""
-                for k in ("miss", "false_hold")
-            }
+        """A row for each version, with its scores in the newest test that it took part in."""
+        versions, in_use, rows = self.versions(), self.in_use(), []
+        for version in versions:
+            state = "refused" if version.refusals else ""
+            scores = _newest_scores(version, versions)
             rows.append(
                 {
-                    "version": version.name,
-                    "state": "in use"
-                    if version.name == self.in_use()
-                    else "refused"
-                    if version.refusals
-                    else "",
-                    "made": str(record.get("created", ""))[:10],
-                    "network": record.get("architecture", ""),
-                    "photos": ", ".join(
-                        f"{n} {name}" for name, n in record.get("data", {}).items()
-                    ),
-                    **counts,
-                    "water_error": f"{scores['water_error']:.2%}" if scores else "",
+                    "Version": version.name,
+                    "State": "in use" if version.name == in_use else state,
+                    "Made": version.made,
+                    "Network": version.record.get("architecture", ""),
+                    "Learned from": _learned_from(version),
+                    **{name: _count_in(scores, kinds) for name, kinds in COUNTS.items()},
                 }
             )
         return rows
@@ -116,4 +123,25 @@ class Registry:
                 raise error
             if missing := [file for file in _FILES if not Path(scratch, file).exists()]:
                 raise InputError(f"{path.name}: not a model bundle: it lacks {', '.join(missing)}")
-            return self.add(Path(scratch))
+            return self.add(Path(scratch), imported=True)
+
+
+def _newest_scores(version: Version, newest_first: list[Version]) -> dict[str, Any] | None:
+    """The gate scores both the candidate and the model that it would replace."""
+    for other in newest_first:
+        if other.record.get("parent") == version.name and "before" in other.gate:
+            return dict(other.gate["before"])
+        if other is version and "after" in other.gate:
+            return dict(other.gate["after"])
+    return None
+
+
+def _count_in(scores: dict[str, Any] | None, kinds: tuple[str, ...]) -> str:
+    return "{} of {}".format(*count_of(scores, kinds)) if scores else "not tested here"
+
+
+def _learned_from(version: Version) -> str:
+    counts = version.record.get("data", {})
+    if version.name == SHIPPED:
+        return f"{sum(counts.values()):,} public pictures"
+    return ", ".join(f"{count} {name} pictures" for name, count in counts.items())

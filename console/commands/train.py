@@ -50,11 +50,20 @@ def retrain(
     prepare_to_train()
     from console import retraining
     from core.site.home import Home
+    from models.evaluation.report import Report
+    from models.registry import Registry
 
     request = retraining.Request(minutes, data or (), _known(architecture), seed, steps)
+    site = Home.locate(home)
     with progress_bars() as report:
-        status = retraining.retrain(Home.locate(home), request, report)
+        status = retraining.retrain(site, request, report)
     typer.echo(status.message)
+    if status.version:
+        registry = Registry(site)
+        told = Report.of(registry.version(status.version).gate)
+        table = markdown_table([measure.row() for measure in told.measures])
+        in_use = f"In use: {registry.in_use()}. New: {status.version}."
+        typer.echo("\n".join([*told.refusals, "", table, "", in_use, *told.next_steps]))
     raise typer.Exit({"promoted": 0, "refused": 1}.get(status.state, 2))
 
 

@@ -6,81 +6,96 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from console.job import Job
-from console.pages import charts
+from console.job import Job, JobStatus
+from console.pages.ruling import show_ruling
 from console.site import Site
-from core.checker import LaunchChecker
-from core.drawing import tint
-from core.photos import encode_jpeg, fit_within
-from core.rules import WHOLE_FRAME
 from core.site.home import SHIPPED
-from data.sets.splits import HELD_OUT
-from labeling.datasets import MIN_LABELS
-from labeling.store import LabelStore, Status
+from labeling.material import Readiness
+from labeling.store import LabelStore
 from models.extra import require_training_extra
 from models.registry import Registry, Version
 from widgets import lists, plots
 from widgets.files import download_button, on_disk
 from widgets.text import errors_shown, notify, plain
 
-COMPARED_PHOTOS = 4
-
 
 def retrain_page(site: Site) -> None:
     st.title("Retrain")
-    approved = len(LabelStore(site.home).photos(status=Status.APPROVED))
-    st.markdown(
-        f"There are **{approved}** approved labels; at least {MIN_LABELS} are needed. "
-        "The new model is used only if it misses nothing that the present one catches."
-    )
-    require_training_extra()
-    minutes = st.number_input("Minutes", 1, 600, 10, width=160)
-    st.fragment(_follow, run_every=1)(Job(site.home), minutes)
+    registry, job = Registry(site.home), Job(site.home)
+    versions = {version.name: version for version in registry.versions()}
+    _say_which_is_in_use(versions.get(registry.in_use()))
+    if _is_busy(job):
+        st.fragment(_follow, run_every=1)(job)
+        return
+    readiness = Readiness.of(LabelStore(site.home), registry)
+    st.progress(readiness.share, readiness.words)
+    with errors_shown():
+        require_training_extra()
+        _offer_start(job, readiness)
+    if status := job.status():
+        st.subheader("The last retraining", anchor=False)
+        (st.info if status.state == "promoted" else st.warning)(plain(status.message))
+        if version := versions.get(status.version or ""):
+            show_ruling(site.home, version, with_next_steps=True)
 
 
-def _follow(job: Job, minutes: int) -> None:
+def _say_which_is_in_use(version: Version | None) -> None:
+    if version:
+        st.markdown(f"In use: **{plain(version.title)}**.")
+
+
+def _is_busy(job: Job) -> bool:
+    """A process that has just been started does not hold the job's lock yet."""
     process = st.session_state.get("retraining")
-    is_busy = job.is_running() or (process is not None and process.poll() is None)
-    with st.container(horizontal=True):
-        if st.button("Start", type="primary", disabled=is_busy):
+    return job.is_running() or (process is not None and process.poll() is None)
+
+
+def _offer_start(job: Job, readiness: Readiness) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        minutes = st.number_input("Minutes, at most", 1, 600, 10, width=160)
+        if st.button("Start", type="primary", disabled=not readiness.can_start):
             st.session_state.retraining = job.start(minutes=minutes)
             st.rerun()
-        st.button("Cancel", on_click=job.cancel, disabled=not is_busy)
+    st.caption(
+        "The live verdict goes on meanwhile. The new model is put to use only if, in the tests, "
+        "it misses nothing that the present one sees."
+    )
+
+
+def _follow(job: Job) -> None:
+    if not _is_busy(job):
+        st.rerun()
     status = job.status()
-    if is_busy:
-        is_current = status is not None and status.state == "running"
-        st.progress(
-            *((status.share, status.message) if status and is_current else (0.0, "Starting"))
-        )
-    elif status:
-        (st.info if status.state == "promoted" else st.warning)(plain(status.message))
-    if status and status.losses:
+    if status is None or status.state != "running":
+        status = JobStatus(state="running", message="Starting")
+    st.progress(status.share, status.message)
+    st.button("Cancel", on_click=job.cancel, disabled=not job.is_running())
+    st.caption("You can leave this page. The result will be here when it is done.")
+    if status.losses:
         losses = np.array(status.losses, float)
         span = len(losses) // 30 + 1
         mean = np.convolve(losses, np.ones(span) / span, "valid")
-        lines = [
-            go.Scatter(y=losses, name="each step", line={"color": "#b9cde2", "width": 1}),
-            go.Scatter(y=mean, x0=span / 2, name="mean", line_color=charts.INK),
-        ]
-        plots.show(plots.figure(lines, "Training loss", xaxis_title="step"))
+        line = go.Scatter(y=mean, x0=span / 2)
+        plots.show(plots.figure([line], "Errors while it learns", xaxis_title="step"))
 
 
 def models_page(site: Site) -> None:
     st.title("Models")
     registry = Registry(site.home)
-    lists.table(registry.summary())
     versions = {version.name: version for version in registry.versions()}
-    in_use = registry.in_use()
-    parent = versions[in_use].record.get("parent", SHIPPED) if in_use in versions else SHIPPED
-    if in_use != SHIPPED:
-        previous = parent if parent in versions else SHIPPED
-        st.button(
-            f"Roll back to {previous}", type="primary", on_click=_use, args=(registry, previous)
-        )
+    in_use = versions.get(registry.in_use())
+    _say_which_is_in_use(in_use)
+    lists.table(registry.summary())
+    st.caption("Scores are on your test pictures, from the last retraining that tested the model.")
+    if registry.in_use() != SHIPPED:
+        parent = in_use.record.get("parent", "") if in_use else ""
+        previous = versions.get(parent, versions[SHIPPED])
+        label = f"Roll back to {plain(previous.title)}"
+        st.button(label, type="primary", on_click=_use, args=(registry, previous.name))
     chosen = versions[st.selectbox("Version", versions, width=300)]
     with st.container(horizontal=True, vertical_alignment="center"):
-        force = bool(chosen.refusals) and st.checkbox("Use it although the gate refused it")
-        is_blocked = chosen.name == in_use or (bool(chosen.refusals) and not force)
+        force = bool(chosen.refusals) and st.checkbox("Use it although it was refused")
+        is_blocked = chosen is in_use or (bool(chosen.refusals) and not force)
         st.button(
             "Use this version",
             disabled=is_blocked,
@@ -90,11 +105,7 @@ def models_page(site: Site) -> None:
         download_button(
             "Download its bundle", partial(registry.bundle, chosen.name), f"model-{chosen.name}.zip"
         )
-    for refusal in chosen.refusals:
-        st.warning(plain(refusal))
-    with errors_shown():
-        if (before := versions.get(chosen.record.get("parent", ""))) is not None:
-            _before_and_after(site, before, chosen)
+    show_ruling(site.home, chosen)
     with st.form("bundle", clear_on_submit=True), errors_shown():
         upload = st.file_uploader("A bundle from another computer", type="zip")
         if st.form_submit_button("Add it") and upload:
@@ -106,19 +117,3 @@ def models_page(site: Site) -> None:
 def _use(registry: Registry, name: str, force: bool = False) -> None:
     with errors_shown():
         registry.use(name, force=force)
-
-
-def _before_and_after(site: Site, before: Version, after: Version) -> None:
-    store = LabelStore(site.home)
-    photos = (store.photos(side=HELD_OUT) or store.photos())[:COMPARED_PHOTOS]
-    for column, (word, version) in zip(
-        st.columns(2), (("Before", before), ("After", after)), strict=True
-    ):
-        column.markdown(f"**{word}: {plain(version.name)}**")
-        checker = LaunchChecker(version.folder)
-        for photo in photos:
-            rgb = fit_within(store.working_copy(photo), 960)
-            column.image(
-                encode_jpeg(tint(rgb, checker.check(rgb, WHOLE_FRAME).mask, 0.35)),
-                plain(photo.name),
-            )
