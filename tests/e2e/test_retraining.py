@@ -11,6 +11,7 @@ from core.photos import encode_jpeg
 from core.site.home import SHIPPED_MODEL, Home
 from core.vision.runtime import read_record
 from models.registry import OURS, Registry
+from tests.e2e.browsing import expect, press
 
 POOR_SKY = 4
 
@@ -69,6 +70,37 @@ def test_a_retrain_mends_a_poor_model_and_is_promoted(cli, intake, views, home, 
     assert promoted.record["training"]["steps"] == 30
     before, after = (promoted.record["gate"][when]["water_error"] for when in ("before", "after"))
     assert after < before / 2
+    assert "Water marked wrongly on your test pictures" in done.stdout
+
+
+def test_a_promotion_from_the_page_reaches_the_live_console(
+    intake, views, home, variant, console, new_page
+):
+    registry = Registry(home)
+    poor = registry.add(variant(sky=POOR_SKY))
+    registry.use(poor.name)
+    page = new_page()
+    page.goto(f"{console.url}/retrain")
+    expect(page.get_by_text("not enough new material")).to_be_visible()
+    expect(page.get_by_role("button", name="Start")).to_be_disabled()
+
+    approve(intake, views)
+    page.reload()
+    expect(page.get_by_text("There is enough new material")).to_be_visible()
+    page.get_by_label("Minutes, at most").fill("1")
+    page.keyboard.press("Enter")
+    press(page, "Start")
+    expect(page.get_by_text("The last retraining", exact=True)).to_be_visible(timeout=900_000)
+    assert Job(home).status().state == "promoted", registry.versions()[0].refusals
+    rig.wait_for(lambda: console.verdict()["model"] == registry.in_use() != poor.name)
+    expect(page.get_by_role("row", name="Water marked wrongly")).to_contain_text("better")
+    expect(page.get_by_text("What to do next")).to_be_visible()
+    expect(page.get_by_text("New since the last retraining")).to_be_visible()
+    expect(page.locator("[data-testid=stImage] img").first).to_be_visible()
+
+    page.goto(f"{console.url}/models")
+    press(page, "Roll back")
+    rig.wait_for(lambda: console.verdict()["model"] == poor.name)
 
 
 def test_a_bundle_travels_and_the_console_swaps_without_a_gap(

@@ -3,11 +3,11 @@
 import statistics
 import time
 from contextlib import closing
+from pathlib import Path
 
 import cv2
 
 from console.devtools.benchmark import Bench, Rows
-from console.devtools.benchmark.pasted import public_data
 from console.devtools.benchmark.teaching import ANSWERS, show_briefly
 from console.devtools.rig import Console, MjpegCamera, chromium, sea_frames, wait_for
 from core.checker import LaunchChecker
@@ -29,17 +29,17 @@ STOPWATCH = """root => {
 }"""
 
 
-def _fill(home: Home) -> None:
+def _fill(home: Home, data: Path) -> None:
     """With real doubts, on frames of 1080p."""
     picker, checker = Picker(home), LaunchChecker(SHIPPED_MODEL)
-    for day, photo in enumerate(sorted((public_data() / "site").glob("*/*.JPG"))):
+    for day, photo in enumerate(sorted((data / "site").glob("*/*.JPG"))):
         rgb = cv2.resize(read_photo(photo), (1920, 1080))
         show_briefly(picker, rgb, checker.check(rgb, Window(0, 0.5, 1, 1)), day=day)
 
 
 def measure(bench: Bench) -> Rows:
     home = Home(bench.folder)
-    _fill(home)
+    _fill(home, bench.data)
     with (
         chromium() as browser,
         closing(MjpegCamera(sea_frames(960, boat=False))) as camera,

@@ -13,7 +13,6 @@ from pathlib import Path
 import numpy as np
 
 from console.devtools.benchmark import Bench, Rows
-from console.devtools.benchmark.pasted import public_data
 from console.devtools.rig import SAFELAUNCH
 from core.camera.capture import Frame
 from core.camera.shot import Timing
@@ -84,7 +83,7 @@ def answer_from_labels(home: Home, checker: LaunchChecker, folder: Path) -> Coun
 
 
 def measure(bench: Bench) -> Rows:
-    data, home, old = public_data(), Home(bench.folder), LaunchChecker(SHIPPED_MODEL)
+    data, home, old = bench.data, Home(bench.folder), LaunchChecker(SHIPPED_MODEL)
     answers = answer_from_labels(home, old, data / "site/first-visit")
     yield "answers", ", ".join(f"{n} {answer.replace('_', ' ')}" for answer, n in answers.items())
     started = time.perf_counter()
