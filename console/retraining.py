@@ -27,6 +27,8 @@ from models.registry import OURS, Registry
 TRAINING_SHARE = 0.7  # Of the minutes. The rest is for preparing, exporting and the gate.
 SITE_WEIGHT = 5  # A site photo is drawn this many times as often as another, as in the thesis.
 MAX_HELD_OUT = 150
+# Our network has learned what there is to learn after this many steps, so it ends there.
+LEAST_STEPS, STEPS_A_PHOTO = 600, 20
 PROMOTED = "The new model passed its tests, and was put to use."
 REFUSED = "The new model was refused, and the old one stays in use."
 
@@ -132,7 +134,9 @@ def _candidates(
     from models.training.candidates import Training  # Here, since torch takes seconds to load.
     from models.training.loop import Budget, Progress
 
-    budget = Budget(request.steps or math.inf, request.minutes * TRAINING_SHARE)
+    photos = sum(len(source.samples) for source in sources)
+    enough = max(LEAST_STEPS, STEPS_A_PHOTO * photos) if request.architecture == OURS else math.inf
+    budget = Budget(request.steps or enough, request.minutes * TRAINING_SHARE)
 
     def report(progress: Progress) -> None:
         tell("Training", 0.05 + 0.8 * progress.share_of(budget), progress.losses)

@@ -9,7 +9,7 @@ from labeling.store import LabelStore, Photo, Status
 from models.registry import Registry
 
 # A retraining is worth its minutes with this many new pictures of either kind, or a mix.
-ENOUGH_WHOLE, ENOUGH_PARTIAL = 12, 30
+ENOUGH_WHOLE, ENOUGH_PARTIAL = 12, 25
 
 
 @dataclass(frozen=True)

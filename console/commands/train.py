@@ -46,7 +46,7 @@ def retrain(
     seed: options.SeedOption = 0,
     home: options.HomeOption = None,
 ) -> None:
-    """Fine-tune on the approved labels, behind the gate. Exit 0 promoted, 1 refused, 2 error."""
+    """Learn from the labels, behind the gate. Exit 0 promoted, 1 refused, 2 error."""
     prepare_to_train()
     from console import retraining
     from core.site.home import Home

@@ -19,7 +19,7 @@ from labeling.quick_check.spots import Spot
 LOOP_S = 1.5
 SHORT_HOLD_S = 10.0  # What is sure, and holds for longer than this, needs no asking about.
 SHOWN_TO_BOX = 2.5
-SMALLEST_SHOWN = 0.1  # Of the frame's longer side.
+SMALLEST_SHOWN = 1 / 8  # Of the frame's longer side.
 LARGEST_PICTURE_PX = 256
 
 

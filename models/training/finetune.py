@@ -29,6 +29,7 @@ SUSPECTED_ODDS = -1.5
 PEAK_MARGIN = 0.25
 WORST_PATCHES = 6
 # The weights of the parts of the loss.
+HOLDING_WEIGHT = 2.5
 ERROR_WEIGHT = 4.0
 FINDING_WEIGHT = 1.0
 FADING_WEIGHT = 1.0
@@ -63,7 +64,7 @@ class _Lesson:
     is_vouched: Tensor
 
     def loss(self) -> Tensor:
-        corrections = self._needless_holds() + self._wrong_classes()
+        corrections = HOLDING_WEIGHT * self._needless_holds() + self._wrong_classes()
         sight = FINDING_WEIGHT * self._lost_things() + FADING_WEIGHT * self._fading()
         return corrections + sight + self._forgetting()
 

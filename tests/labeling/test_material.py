@@ -8,10 +8,10 @@ from models.registry import Registry
 @pytest.mark.parametrize(
     ("now", "last", "can_start", "words"),
     [
-        (Material(), None, False, "takes 30 more from Quick check, or 12 more labelled whole"),
-        (Material(0, 20), None, True, "takes 10 more from Quick check, or 4 more labelled whole"),
+        (Material(), None, False, "takes 25 more from Quick check, or 12 more labelled whole"),
+        (Material(0, 20), None, True, "takes 5 more from Quick check, or 3 more labelled whole"),
         (Material(6, 15), None, True, "There is enough"),
-        (Material(40, 29), Material(40, 0), True, "takes 1 more from Quick check"),
+        (Material(40, 24), Material(40, 0), True, "takes 1 more from Quick check"),
         (Material(10, 60), Material(40, 30), True, "There is enough"),
     ],
 )
