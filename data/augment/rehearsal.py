@@ -14,8 +14,9 @@ from core.classes import Array, Rgb
 from core.photos import fit_within, resize
 from core.vision.evidence import REFERENCE_PX
 from data.augment import crops, optics, water
+from data.augment.noise import smooth_noise
 from data.augment.pasting import paste_object
-from data.sets.targets import IS_OBSTACLE
+from data.sets.targets import IS_OBSTACLE, IS_WATER
 from data.simulator.shapes import random_sprite
 
 TEXTURED_SHARE = 0.6
@@ -54,10 +55,25 @@ def other_water(simulated: Picture, rng: Generator, cutouts: Sequence[Array]) ->
     rgb, target = crops.random_crop(*simulated, rng)
     if rng.random() < 0.5:
         rgb = water.add_wavelets(rgb, target, rng)
-    rgb = with_things(optics.jitter_colour(rgb, rng), target, rng, cutouts, count=6)
-    if rng.random() < 0.25:
+    if rng.random() < 0.5:
+        rgb = _with_bands(rgb, target, rng)
+    if rng.random() < 0.4:
+        rgb = water.add_wakes(rgb, target, rng)
+    rgb = optics.jitter_colour(rgb, rng)
+    if rng.random() < 0.4:
         rgb = water.add_glitter(rgb, target, rng)
+    rgb = with_things(rgb, target, rng, cutouts, count=4)
     return optics.degrade(rgb, rng), target
+
+
+def _with_bands(rgb: Rgb, target: Array, rng: Generator) -> Rgb:
+    """Long, ragged bands on the water: white like surf, or dark like swell."""
+    bands = smooth_noise(rng, target.shape, (int(rng.integers(2, 6)), int(rng.integers(5, 24))))
+    bands += rng.uniform(0.1, 0.5) * smooth_noise(rng, target.shape, (40, 60))
+    cover = ((bands - rng.uniform(0.3, 1.3)) * rng.uniform(1, 4)).clip(0, 1) * (target == IS_WATER)
+    cover = (cover * rng.uniform(0.3, 0.9)).astype(np.float32)
+    colour = np.full_like(rgb, 240) if rng.random() < 0.5 else rgb // 3
+    return cv2.blendLinear(colour, rgb, cover, 1 - cover)
 
 
 def far_shore(

@@ -23,7 +23,7 @@ from data.sets.partial import is_partial, place_cases
 from data.sets.targets import IS_ANYTHING, Sample, target_of
 
 SITE_CROPS = 7
-OTHER_WATER_CROPS = 2
+OTHER_WATER_CROPS = 3
 FAR_SHORE_CROPS = 3
 FOCUSED_SHARE = 0.65
 CUTOUTS, CUTOUTS_A_PHOTO = 400, 20
