@@ -28,7 +28,8 @@ TRAINING_SHARE = 0.7  # Of the minutes. The rest is for preparing, exporting and
 SITE_WEIGHT = 5  # A site photo is drawn this many times as often as another, as in the thesis.
 MAX_HELD_OUT = 150
 # Our network has learned what there is to learn after this many steps, so it ends there.
-LEAST_STEPS, STEPS_A_PHOTO = 600, 20
+USUAL_STEPS, STEPS_A_PHOTO = 600, 20
+FEWEST_STEPS = 30  # Fewer teach nothing, so on a busy computer it runs past its minutes.
 PROMOTED = "The new model passed its tests, and was put to use."
 REFUSED = "The new model was refused, and the old one stays in use."
 
@@ -135,8 +136,9 @@ def _candidates(
     from models.training.loop import Budget, Progress
 
     photos = sum(len(source.samples) for source in sources)
-    enough = max(LEAST_STEPS, STEPS_A_PHOTO * photos) if request.architecture == OURS else math.inf
-    budget = Budget(request.steps or enough, request.minutes * TRAINING_SHARE)
+    enough = max(USUAL_STEPS, STEPS_A_PHOTO * photos) if request.architecture == OURS else math.inf
+    steps = request.steps or enough
+    budget = Budget(steps, request.minutes * TRAINING_SHARE, min(steps, FEWEST_STEPS))
 
     def report(progress: Progress) -> None:
         tell("Training", 0.05 + 0.8 * progress.share_of(budget), progress.losses)

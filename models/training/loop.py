@@ -21,10 +21,11 @@ WARM_UP = 0.02
 
 @dataclass(frozen=True)
 class Budget:
-    """Training ends at whichever limit comes first."""
+    """Training ends at whichever limit comes first, but not before `least_steps`."""
 
     steps: float = math.inf
     minutes: float = math.inf
+    least_steps: float = 0
 
 
 @dataclass
@@ -34,7 +35,8 @@ class Progress:
     losses: list[float] = field(default_factory=list)
 
     def share_of(self, budget: Budget) -> float:
-        return min(1.0, max(self.step / budget.steps, self.seconds / 60 / budget.minutes))
+        share = min(1.0, max(self.step / budget.steps, self.seconds / 60 / budget.minutes))
+        return min(share, self.step / budget.least_steps) if budget.least_steps else share
 
 
 @dataclass(frozen=True)

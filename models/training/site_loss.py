@@ -107,10 +107,10 @@ class _Lesson:
         drift = MEMORY_WEIGHT * (obstacle + hidden) + SKY_MEMORY_WEIGHT * skyness
         is_close_call = (old > CLEAR_ODDS) & (old < SURE) & ~self._is_site
         close_calls = _mean((self._odds - old).abs(), is_close_call, least=20)
-        elsewhere = drift[SITE_CROPS:].mean() + 0.3 * close_calls
+        elsewhere: Tensor = drift[SITE_CROPS:].mean() + 0.3 * close_calls
         # On the site, water that looks like what was corrected is free to follow it.
         is_free = self.is_vouched | _near(self._is_open & (old > CLEAR_ODDS), 2)
-        on_site = drift * ~is_free * torch.where(self._is_open, 1.0, 5.0)
+        on_site: Tensor = drift * ~is_free * torch.where(self._is_open, 1.0, 5.0)
         return elsewhere + SITE_MEMORY_SHARE * on_site[:SITE_CROPS].mean()
 
 

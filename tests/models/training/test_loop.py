@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from models.training.loop import Budget, Plan, fit
+from models.training.loop import Budget, Plan, Progress, fit
 
 pytestmark = pytest.mark.slow
 
@@ -27,3 +27,9 @@ def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         run("cut", stop_at=3)
     assert torch.equal(run("cut"), run("whole"))
+
+
+def test_a_starved_run_goes_past_its_minutes_to_take_its_fewest_steps():
+    budget = Budget(steps=600, minutes=1, least_steps=30)
+    shares = [Progress(step, seconds=90).share_of(budget) for step in (15, 30)]
+    assert shares == [0.5, 1]
