@@ -3,16 +3,16 @@
 import statistics
 import time
 from contextlib import closing
+from itertools import product
 from pathlib import Path
 
 import cv2
 
 from console.devtools.benchmark import Bench, Rows
-from console.devtools.benchmark.teaching import ANSWERS, show_briefly
+from console.devtools.benchmark.teaching import ANSWERS, WINDOWS, show_briefly
 from console.devtools.rig import Console, MjpegCamera, chromium, sea_frames, wait_for
 from core.checker import LaunchChecker
 from core.photos import read_photo
-from core.rules import Window
 from core.site.home import SHIPPED_MODEL, Home
 from labeling.quick_check.collector import Picker
 from labeling.quick_check.moments import Moments
@@ -32,9 +32,11 @@ STOPWATCH = """root => {
 def _fill(home: Home, data: Path) -> None:
     """With real doubts, on frames of 1080p."""
     picker, checker = Picker(home), LaunchChecker(SHIPPED_MODEL)
-    for day, photo in enumerate(sorted((data / "site").glob("*/*.JPG"))):
+    for day, (photo, window) in enumerate(product(sorted(data.glob("site/*/*.JPG")), WINDOWS)):
         rgb = cv2.resize(read_photo(photo), (1920, 1080))
-        show_briefly(picker, rgb, checker.check(rgb, Window(0, 0.5, 1, 1)), day=day)
+        show_briefly(picker, rgb, checker.check(rgb, window), day=day)
+        if len(Moments(home).waiting()) > ANSWERS:
+            return
 
 
 def measure(bench: Bench) -> Rows:
