@@ -34,12 +34,12 @@ def answers(data, survey_files):
         rules = Rules(window=case.window, corridor=case.corridor)
         result = checker.check_by(read_photo(case.image), rules, surveys.get(case.site))
         verdicts.append([case.image.name, result.verdict])
-    from_above = read_photo(data / "aerial/drone/frame_0.jpg", side_px=640)
+    from_above = read_photo(data / "aerial/drone/frame_0.jpg")
     metres = depth.estimate_m(runtime.load(depth.GENERATORS[0]), read_photo(cases[0].image))
     return {
         "machine": platform.machine(),
         "verdicts": verdicts,
-        "landing": landing.survey(runtime.load("landing"), from_above).chances.round(1).tolist(),
+        "landing": sorted(list(spot[:2]) for spot in landing.survey(from_above).ranked()),
         "depth_m": float(metres.mean()),
     }
 
