@@ -66,6 +66,7 @@ def _try(site: Site, draft: Draft, source: str, *, is_to_be_used: bool) -> None:
         raise InputError(f"{error}. Nothing was changed.") from error
     if is_to_be_used:
         draft.use_camera(source)
+        st.session_state.pop("frame", None)  # The old camera's picture must not be drawn on.
         notify(" ".join(["The camera is in use.", *(result.problems or ["Survey it next."])]))
         st.rerun()
     _show(result)
