@@ -8,7 +8,7 @@ import numpy as np
 
 from core.classes import Array
 from core.corridor.geometry import Geometry
-from core.fitting import robust_line
+from core.fitting import median, robust_line
 from core.obstacles import Obstacle
 
 HISTORY_S = 3.0
@@ -64,6 +64,6 @@ def _trend(times: Array, values: Array, *, floor: float) -> float:
     if len(times) < MIN_SIGHTINGS or span_s < MIN_HISTORY_S:
         return 0.0
     slope, at_zero = robust_line(times, values)
-    scatter = float(np.median(np.abs(values - slope * times - at_zero)))
+    scatter = float(median(np.abs(values - slope * times - at_zero)))
     stands_out = abs(slope) * span_s > 4 * scatter + 2 * floor and abs(slope) > MIN_SPEED_M_S
     return slope if stands_out else 0.0

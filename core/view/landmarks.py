@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from core.classes import Array, Rgb
+from core.fitting import median
 from core.photos import resize
 
 SHRINK = 2  # Landmarks are matched in a frame of half the reference size.
@@ -123,4 +124,4 @@ def find_movement(landmarks: Landmarks, rgb: Rgb) -> Array | None:
             return np.asarray(turned)
     if most.sum() < needed:
         return None
-    return np.column_stack([np.eye(2), np.median(shifts[most], axis=0)])
+    return np.column_stack([np.eye(2), median(shifts[most])])
