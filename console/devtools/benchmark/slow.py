@@ -5,24 +5,27 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
 from console.devtools.benchmark import Bench, Rows
-from console.devtools.benchmark.load import cpu_s, family_of, survey_film
+from console.devtools.benchmark.load import (
+    BOAT_FROM_S,
+    FILM_S,
+    SEA,
+    cpu_s,
+    family_of,
+    sea_film,
+    survey_film,
+)
 from console.devtools.rig import Console
-from console.devtools.rtsp_camera import FPS, RtspCamera, write_film
-from core.classes import Rgb
+from console.devtools.rtsp_camera import RtspCamera
 from core.site.home import Home
-from data.simulator.render import DEFAULT_CAMERA, Renderer
-from data.simulator.scene import Scene, Vessel
-from data.simulator.shapes import MAKERS
 
 SHARE, PERIOD_S = 0.1, 0.05
-BOAT_FROM_S, FILM_S = 19, 22  # A boat is suddenly there, and gone when the film starts anew.
 CLEARING_S = 7  # The boat is remembered for 3 s, and then comes the clear spell.
 LAPS = 5
 ASK_EVERY_S = 0.25
@@ -33,15 +36,6 @@ class Answer:
     position_s: float  # How far into the film the camera was when the answer came.
     took_s: float
     is_safe: bool
-
-
-def _frames() -> Iterator[Rgb]:
-    sea = Scene(0, vessels=[], far_land=False)
-    boat = Vessel(MAKERS["motorboat"](np.random.default_rng(0)), 0, 40)
-    renderer = Renderer(sea, width_px=1920)
-    for number in range(FILM_S * FPS):
-        renderer.scene = replace(sea, vessels=[boat] if number >= BOAT_FROM_S * FPS else [])
-        yield renderer.render(number / FPS).rgb
 
 
 @contextmanager
@@ -88,10 +82,9 @@ def _frames_checked(console: Console) -> int:
 
 
 def measure(bench: Bench) -> Rows:
-    film, home = write_film(bench.folder / "sea.mp4", _frames()), Home(bench.folder / "home")
-    corridor = {"camera_height_m": DEFAULT_CAMERA.height_m, "fov_deg": DEFAULT_CAMERA.fov_deg}
+    film, home = sea_film(bench), Home(bench.folder / "home")
     with closing(RtspCamera(film)) as camera:
-        survey_film(home, film, camera.url, corridor)
+        survey_film(home, film, camera.url, SEA)
         with closing(Console(home.root)) as console:
             console.wait_for("safe")
             frames, used_s, started_s = _frames_checked(console), cpu_s(console), time.monotonic()

@@ -40,8 +40,8 @@ def test_help_starts_with_a_towers_commands():
     assert text.index("At the tower") < text.index(" survey ") < text.index("For developers")
 
 
-def test_the_benchmark_runs(cli):
-    assert "check, corridor" in cli("benchmark", "thesis").stdout
+def test_the_benchmark_runs(cli, shared):
+    assert "surveyed corridors (296 checks)" in cli("benchmark", "thesis").stdout
 
 
 def test_the_version():
