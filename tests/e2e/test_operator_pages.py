@@ -10,6 +10,7 @@ import pytest
 from console.devtools import rig
 from core.photos import encode_jpeg
 from labeling.store import LabelStore
+from tests.conftest import program
 from tests.e2e.browsing import expect, press, settle
 
 
@@ -60,12 +61,20 @@ def test_the_simulator_says_so_and_leads_to_the_users_own_camera(new_page, keep,
 
 
 @pytest.mark.parametrize("page_name", ["live", "fleet"])
-def test_safe_is_gone_the_moment_that_it_expires(new_page, console, page_name):
+def test_safe_is_gone_the_moment_that_it_expires(
+    new_page, console, keep, home, tmp_path, page_name
+):
     """The browser's clock stands still but for our steps, so a slow machine changes nothing."""
     state = console.wait_for("safe") | {"valid_for_s": 0.6, "waited_s": 0, "stamp": 0}
+    card = {"site": "tower", "advice": "", "age_s": 0, "thumbnail": None}
+    if page_name == "fleet":
+        program("mosquitto")
+        port = keep(rig.start_broker(tmp_path)).port
+        home.settings.write_text(f'[mqtt]\nhost = "127.0.0.1"\nport = {port}\nsite = "tower"')
+        rig.wait_for(lambda: b"tower" in console.fetch("/api/page/fleet"))
     answers = {
         "live": json.dumps(state | {"source": "camera", "problems": []}) + "\n",
-        "fleet": json.dumps([state | {"site": "tower", "advice": "", "age_s": 0, "thumbnail": 0}]),
+        "fleet": json.dumps({"problems": [], "sites": [state | card]}),
     }
     page, waiting = new_page(), []
     page.clock.install()
@@ -117,6 +126,5 @@ def test_the_other_pages_do_their_jobs(new_page, console, camera, boat, home):
         page.goto(f"{console.url}/{path}")
         expect(page.get_by_text(text).first).to_be_visible()
     page.goto(f"{console.url}/retrain")
-    press(page, "Start")
-    expect(page.get_by_text("approve 12 more")).to_be_visible()
+    expect(page.get_by_role("button", name="Start")).to_be_disabled()
     assert "Traceback" not in console.log.read_text()
