@@ -17,13 +17,6 @@ def _offer_own_camera() -> None:
         st.caption("This is a simulated harbour, to try things on. It never clears a launch.")
 
 
-def _offer_next_step(site: Site) -> None:
-    if site.engine.settings.source.partition(":")[0] == SIMULATOR:
-        _offer_own_camera()
-    else:
-        _offer_survey(site)
-
-
 def _offer_survey(site: Site) -> None:
     has_moved = Reason.CAMERA_MOVED in site.engine.read().reasons
     if site.engine.settings.survey and not has_moved:
@@ -41,5 +34,8 @@ def _offer_survey(site: Site) -> None:
 
 
 def live_page(site: Site) -> None:
-    st.fragment(_offer_next_step, run_every=2)(site)
+    if site.engine.settings.source.partition(":")[0] == SIMULATOR:
+        _offer_own_camera()  # On no timer: one that fires during the change of page can blank it.
+    else:
+        st.fragment(_offer_survey, run_every=2)(site)
     watching_component("live", "asking.js", "launch.js", "live-charts.js")
