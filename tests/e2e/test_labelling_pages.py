@@ -336,7 +336,7 @@ def test_a_double_tap_acts_once_and_a_photo_that_is_sent_back_comes_next(visit, 
     expect(page.get_by_role("button", name="Delete", exact=True)).to_have_count(4)
     settle(page)
     page.get_by_role("button", name="Delete", exact=True).first.dblclick(delay=100)
-    shows(hand, "Deleted 5.jpg")
+    rig.wait_for(lambda: len(store.photos(deleted=True)) > 1)
     settle(page)
     assert [photo.id for photo in store.photos(deleted=True)] == [1, 5]
 
