@@ -17,7 +17,7 @@ from console.fleet.cards import ROLL_CALL_S
 from console.fleet.connection import Connection, TooLargeError
 from console.fleet.pacing import Pacer
 from console.fleet.topics import CONNECTING_BYTES, EVERY_SITE, Upkeep, bytes_on_the_wire
-from core.camera.sources import SIMULATOR
+from core.camera.sources import is_simulator
 from core.clock import now_s
 from core.errors import InputError
 from core.live.engine import Engine
@@ -125,7 +125,7 @@ class FleetLink:
     @property
     def _pays_for_listening(self) -> bool:
         """A console without a camera stands in an office, and not in a tower."""
-        return self._engine.settings.source != SIMULATOR
+        return not is_simulator(self._engine.settings.source)
 
     def _follow_the_page(self, connection: Connection, settings: Mqtt, pacer: Pacer) -> None:
         is_page_open = now_s() - self._looked_s < LINGER_S

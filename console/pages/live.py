@@ -5,7 +5,7 @@ import streamlit as st
 from console.pages.setup.page import go_to
 from console.pages.watching import watching_component
 from console.site import Site
-from core.camera.sources import SIMULATOR
+from core.camera.sources import is_simulator
 from core.reasons import Reason
 
 
@@ -34,7 +34,7 @@ def _offer_survey(site: Site) -> None:
 
 
 def live_page(site: Site) -> None:
-    if site.engine.settings.source.partition(":")[0] == SIMULATOR:
+    if is_simulator(site.engine.settings.source):
         _offer_own_camera()  # On no timer: one that fires during the change of page can blank it.
     else:
         st.fragment(_offer_survey, run_every=2)(site)

@@ -29,8 +29,13 @@ _SCHEMES = {
 }
 
 
+def is_simulator(source: str) -> bool:
+    """Unlike `kind_of`, this has an answer for a source that is missing or mistyped."""
+    return bool(re.fullmatch(rf"{SIMULATOR}(:\d+)?", source))
+
+
 def kind_of(source: str) -> SourceKind:
-    if re.fullmatch(rf"{SIMULATOR}(:\d+)?", source):
+    if is_simulator(source):
         return SourceKind.SIMULATOR
     if re.fullmatch(rf"{PICAMERA}2?(:\d+)?", source):
         return SourceKind.PICAMERA
