@@ -14,4 +14,5 @@ def editor_page(intake: Intake) -> None:
 
 
 def open_in_editor(photo_id: int) -> None:
+    """Only for pages without a timer: one that fires during the change would blank the editor."""
     st.switch_page(st.session_state.pages["label"], query_params={"photo": str(photo_id)})

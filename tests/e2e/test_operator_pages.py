@@ -11,7 +11,7 @@ from console.devtools import rig
 from core.photos import encode_jpeg
 from labeling.store import LabelStore
 from tests.conftest import program
-from tests.e2e.browsing import expect, press, settle
+from tests.e2e.browsing import expect, settle
 
 
 def test_the_live_page_follows_a_boat_and_a_dead_server(new_page, console, camera, clips, home):
@@ -56,7 +56,8 @@ def test_the_simulator_says_so_and_leads_to_the_users_own_camera(new_page, keep,
     page.goto(keep(rig.Console(home.root)).url)
     expect(page.locator(".mark")).to_contain_text("SIMULATION")
     expect(page.locator(".plan")).to_be_visible()
-    press(page, "Use my own camera")
+    page.get_by_role("link", name="Use my own camera").click()
+    expect(page.get_by_role("button", name="Use this camera")).to_be_visible()
     expect(page).to_have_url(re.compile("/set-up"))
 
 

@@ -51,7 +51,7 @@ def test_an_empty_home_becomes_a_proven_site_on_a_tablet(new_page, keep, camera,
     assert console.wait_for("unsafe")["live"]
 
     page.goto(console.url)
-    page.get_by_role("button", name="Survey now").click()
+    page.get_by_role("link", name="Survey now").click()
     expect(page.get_by_text("landmarks prove the aim")).to_be_visible(timeout=120_000)
     assert "hunter2" in home.settings.read_text()
     assert "hunter2" not in page.content()

@@ -17,8 +17,17 @@ PREVIEW_EVERY_S = 1.0
 CONTROLS_PX = 540
 
 
-def go_to(step: str) -> None:
+def _go_to(step: str) -> None:
     st.session_state.step = st.session_state.kept_step = step
+
+
+def _follow_link() -> None:
+    """Opens the step that the address names. Only Live's own offer also starts the survey."""
+    state, step = st.session_state, st.query_params.pop("step", None)
+    was_offered = state.pop("is_survey_offered", False)
+    if step in STEPS:
+        _go_to(step)
+        state.survey_at_once = step == "Survey" and was_offered
 
 
 def setup_page(site: Site) -> None:
@@ -27,6 +36,7 @@ def setup_page(site: Site) -> None:
     take_gestures(draft)
     take_zones(draft)
     draft.follow()
+    _follow_link()
     # A widget's value is dropped when its page is left, so the step is kept beside it.
     step = state.step = state.kept_step = state.get("step") or state.get("kept_step", STEPS[0])
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -68,7 +78,7 @@ def _alarms(site: Site, draft: Draft) -> None:
             st.rerun()
     elif Reason.CAMERA_MOVED in engine.read().reasons and st.session_state.step != "Survey":
         st.warning("The camera has moved, so the horizon and the scenery are no longer right.")
-        st.button("Survey again", type="primary", on_click=go_to, args=("Survey",))
+        st.button("Survey again", type="primary", on_click=_go_to, args=("Survey",))
     for problem in site.problems():
         st.info(plain(problem))
 
@@ -103,7 +113,7 @@ def _actions(draft: Draft, step: str) -> None:
             st.button("Discard draft", on_click=draft.discard, disabled=not draft.is_changed)
             st.toggle("Hold this frame", key="is_held")
         following = STEPS[STEPS.index(step) + 1]
-        st.button(f"Next: {following.lower()}", on_click=go_to, args=(following,))
+        st.button(f"Next: {following.lower()}", on_click=_go_to, args=(following,))
     st.caption("A draft: not in force yet." if draft.is_changed else "These settings are in force.")
     with errors_shown():
         if is_applied:
