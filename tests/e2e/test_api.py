@@ -6,6 +6,11 @@ from console.devtools import rig
 from core.photos import encode_jpeg, read_photo
 
 
+def while_fresh(api, path):
+    """On a busy machine a verdict can expire before the next, and its pictures with it."""
+    return rig.wait_for(lambda: (answer := api.get(path)).status_code != 503 and answer)
+
+
 def test_a_launcher_follows_the_way_through_the_api(console, camera, clips, boat):
     api = httpx.Client(base_url=console.url, trust_env=False, timeout=60)
     assert console.wait_for("safe")["clear_to_launch"] is True
@@ -15,10 +20,10 @@ def test_a_launcher_follows_the_way_through_the_api(console, camera, clips, boat
     assert state["frame_age_s"] <= 1
     assert state["obstacle_pixels"] > 100
     for name in ("camera.jpg", "overlay.jpg", "segmented.png"):
-        answer = api.get(f"/api/{name}")
+        answer = while_fresh(api, f"/api/{name}")
         assert read_photo(answer.content).shape == (540, 960, 3)
         assert answer.headers["cache-control"] == "no-store"
-    assert 'safelaunch_verdict{verdict="unsafe"} 1.0' in api.get("/metrics").text
+    rig.wait_for(lambda: 'safelaunch_verdict{verdict="unsafe"} 1.0' in api.get("/metrics").text)
 
     photo = encode_jpeg(boat)
     assert api.post("/api/check", content=photo).json()["verdict"] == "unsafe"

@@ -153,7 +153,7 @@ def test_the_documented_topics_and_that_a_tower_hears_no_others(broker_with, tow
     rig.wait_for(lambda: program.listen(0.1) or len(heard) == 3)
     assert other.link.board.rows() == []
     one.close()
-    rig.wait_for(lambda: program.listen(0.1) or len(heard["safelaunch/a/verdict"]) > 1)
+    rig.wait_for(lambda: program.listen(0.1) or b"unknown" in heard["safelaunch/a/verdict"][-1])
     first, *_, last = map(json.loads, heard["safelaunch/a/verdict"])
     assert first.keys() >= one.read().to_json().keys() | {"sent_at"}
     assert last == {"verdict": "unknown"}

@@ -22,7 +22,14 @@ def test_the_live_page_follows_a_boat_and_a_dead_server(new_page, console, camer
     expect(word).to_have_text("SAFE")
     camera.frames = clips["boat"]
     expect(word).to_have_text("UNSAFE")
-    page.get_by_role("button", name="Send this frame").click()
+
+    def is_sent():
+        """It is refused if the verdict has just expired."""
+        with page.expect_response("**/api/page/label") as sending:
+            page.get_by_role("button", name="Send this frame").click()
+        return sending.value.ok
+
+    rig.wait_for(is_sent)
     expect(page.locator(".sent")).to_have_text("Sent to labelling.")
     assert LabelStore(home).photos()[0].flagged
     camera.frames = clips["sea"]

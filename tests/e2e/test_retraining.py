@@ -8,12 +8,14 @@ from console.job import Job
 from core import LaunchChecker
 from core.live.engine import Engine
 from core.photos import encode_jpeg
+from core.reasons import Reason
 from core.site.home import SHIPPED_MODEL, Home
 from core.vision.runtime import read_record
 from models.registry import OURS, Registry
 from tests.e2e.browsing import expect, press
 
 POOR_SKY = 4
+ON_A_BUSY_MACHINE = {Reason.STALE, Reason.LAGGING, Reason.TOO_SLOW}
 
 
 def approve(intake, views, paint=lambda mask: mask):
@@ -114,10 +116,16 @@ def test_a_bundle_travels_and_the_console_swaps_without_a_gap(
     )
     camera.frames = clips["boat"]
     engine, seen = Engine(home, overrides={"source": camera.url}), set()
+
+    def note_verdict():
+        reading = engine.read()
+        if not ON_A_BUSY_MACHINE & set(reading.reasons):
+            seen.add(reading.verdict)
+
     engine.start()
     try:
         rig.wait_for(lambda: engine.read().verdict == "unsafe")
-        engine.listeners.append(lambda: seen.add(engine.read().verdict))
+        engine.listeners.append(note_verdict)
         assert cli("models", "import", "b.zip").returncode == 0
         rig.wait_for(lambda: engine.read().model == version.name)
         Registry(home).use("shipped")

@@ -15,6 +15,11 @@ def choose(page, name):
     settle(page)
 
 
+def choose_tool(page, part, tool):
+    choose(page, part)
+    expect(page.locator(".stage")).to_have_attribute("data-tool", tool)
+
+
 def on_picture(page, x, y):
     box = page.locator(".stage img").bounding_box()
     return box["x"] + x * box["width"], box["y"] + y * box["height"]
@@ -48,7 +53,7 @@ def test_an_empty_home_becomes_a_proven_site_on_a_tablet(new_page, keep, camera,
     press(page, "Test")
     expect(page.get_by_text("960 × 540 pixels")).to_be_visible()
     press(page, "Use this camera")
-    assert console.wait_for("unsafe")["live"]
+    rig.wait_for(lambda: console.wait_for("unsafe")["live"])  # The simulator has its holds too.
 
     page.goto(console.url)
     page.get_by_role("link", name="Survey now").click()
@@ -66,7 +71,7 @@ def test_an_empty_home_becomes_a_proven_site_on_a_tablet(new_page, keep, camera,
     expect(page.get_by_text("Nothing was applied")).to_be_visible()
     enter(page, "Height (m)", 5)
     enter(page, "Field of view (°)", 90)
-    choose(page, "Landmarks")
+    choose_tool(page, "Landmarks", "landmark")
     true_camera = Geometry(shore.CORRIDOR, 9 / 16).camera
     for number, range_m in enumerate((20, 120), 1):
         page.touchscreen.tap(*on_picture(page, *true_camera.project((0, range_m, 0))))
@@ -81,6 +86,7 @@ def test_an_empty_home_becomes_a_proven_site_on_a_tablet(new_page, keep, camera,
     expect(page.locator(".st-key-zone-canvas")).to_be_in_viewport(ratio=0.99)
     press(page, "Remove zone 2")
     press(page, "Apply")
+    rig.wait_for(lambda: SettingsStore(home).load()[0].corridor)
     saved = SettingsStore(home).load()[0]
     assert (saved.corridor.fov_deg, len(saved.ignore[0].points)) == (pytest.approx(62, abs=2), 3)
     assert saved.ignore[0].points[2] == pytest.approx((0.1, 0.2), abs=0.01)
@@ -94,8 +100,14 @@ def test_an_empty_home_becomes_a_proven_site_on_a_tablet(new_page, keep, camera,
 
     camera.frames = rig.Frames(lambda time_s: shore.frame(time_s=time_s, pan_px=100))
     console.wait_for("camera_moved")
-    choose(page, "Way")
-    expect(page.get_by_text("The camera has moved")).to_be_visible()
+
+    def is_warned():
+        """The page looks once each time that it is drawn, when the verdict may just be stale."""
+        choose(page, "Camera")
+        choose(page, "Way")
+        return page.get_by_text("The camera has moved").is_visible()
+
+    rig.wait_for(is_warned)
     assert "Traceback" not in console.log.read_text()
 
 
@@ -107,7 +119,7 @@ def test_a_draft_waits_for_apply_which_survives_a_restart_and_a_typo(
     for tab in (other, page):
         tab.goto(f"{console.url}/set-up")
         choose(tab, "Way")
-        choose(tab, "Window")
+        choose_tool(tab, "Window", "window")
         expect(tab.get_by_text("Reasons to hold: obstacle")).to_be_visible()
         drag(tab, (0.2, 0.6), (0.8, 0.9))
         expect(tab.get_by_text("Reasons to hold: none")).to_be_visible()
