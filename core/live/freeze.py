@@ -18,7 +18,7 @@ YOUNGEST_S, OLDEST_S = 0.75, 20.0
 LEAST_CHANGE = 0.12
 OVER_NOISE = 1.6
 OF_TEXTURE, ENOUGH_CHANGE = 0.3, 0.55  # An encoder that sharpens a still changes less than this.
-REPEAT = 0.45  # A frame repeats an old one if it is this much nearer to it than to those between.
+REPEAT = 0.45  # A frame repeats an old one if it is this much nearer to it than to those round it.
 FREEZES_AFTER_S, THAWS_AFTER_S = 0.4, 1.2
 
 
@@ -31,12 +31,14 @@ class FreezeWatch:
         self._run: tuple[bool, float] = (True, math.inf)  # Whether frames are new, and since when.
 
     def see(self, seen: Inspection, time_s: float) -> None:
+        if not seen.shows_the_view:
+            return
         grey, previous = seen.evidence.grey, self._previous_grey
         self._previous_grey = grey
         blocks = _block_means(grey)
         if previous is None or previous.shape != grey.shape:
             self._earlier.clear()
-        elif time_s - self._earlier[0][0] >= YOUNGEST_S and seen.shows_the_view:
+        elif time_s - self._earlier[0][0] >= YOUNGEST_S:
             places = _water_blocks(seen, blocks.shape)
             self._note(self._is_new(blocks, places, _noise(grey, previous, places), time_s), time_s)
         self._earlier.append((time_s, blocks))
@@ -56,9 +58,20 @@ class FreezeWatch:
             LEAST_CHANGE,
             OVER_NOISE * noise,
             min(OF_TEXTURE * texture, ENOUGH_CHANGE),
-            REPEAT * distances[nearest:].max(),
+            REPEAT * self._farthest_round(nearest, distances),
         )
         return bool(distances[nearest] > needed)
+
+    def _farthest_round(self, nearest: int, distances: Array) -> float:
+        """A repeat stands out from the frames on both sides of it.
+
+        The water from before a boat crossed stands out only from the later frames, with the boat.
+        """
+        later = float(distances[nearest:].max())
+        watched_before_s = self._earlier[nearest][0] - self._earlier[0][0]
+        if watched_before_s < YOUNGEST_S:
+            return later
+        return min(later, float(distances[:nearest].max()))
 
     def _note(self, is_new: bool, time_s: float) -> None:
         was_new, since_s = self._run

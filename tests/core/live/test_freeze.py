@@ -69,6 +69,23 @@ def test_each_frame_twice_is_fine_and_motion_thaws_a_frozen_picture(checker, mov
     assert (is_frozen[19], is_frozen[25], is_frozen[35]) == (True, True, False)
 
 
+def test_water_is_not_frozen_after_a_large_hull_has_crossed(checker, moving):
+    frames = [rgb.copy() for rgb in moving]
+    for number, rgb in enumerate(frames[15:30]):
+        rgb[300:, 200 + 20 * number : 400 + 20 * number] = 235
+    assert not watched(checker, frames)[0].any()
+
+
+def test_water_is_not_frozen_between_spells_of_poor_pictures(checker, moving):
+    noise = np.random.default_rng(0).integers(0, 255, moving[0].shape, np.uint8)
+    poor, watch = checker.inspect(noise, Rules()), FreezeWatch()
+    for number in range(0, 50, 2):
+        is_poor = number < 4 or 20 <= number < 30
+        watch.see(poor if is_poor else checker.inspect(moving[number], Rules()), number / FPS)
+        assert not watch.is_frozen
+    assert watch.has_seen_motion
+
+
 def test_glassy_water_is_not_frozen(checker):
     renderer = Renderer(Scene(0, Weather(waves=0.05), far_land=False), width_px=960)
     assert watched(checker, [renderer.render(n / FPS).rgb for n in range(30)])[1][9:].all()
