@@ -7,4 +7,5 @@ class InputError(ValueError):
 
 def require_between(name: str, value: float, low: float, high: float) -> None:
     if not low <= value <= high:
-        raise InputError(f"{name} must be between {low:g} and {high:g}, not {value:g}")
+        shown = value if isinstance(value, int) else f"{value:g}"  # An int may not fit in a float.
+        raise InputError(f"{name} must be between {low:g} and {high:g}, not {shown}")

@@ -1,1 +1,1 @@
-"""Atomic writes, SQLite, zips and CSV."""
+"""Atomic writes, SQLite, zips, TOML and CSV."""

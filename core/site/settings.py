@@ -2,18 +2,20 @@
 
 import hashlib
 import re
-import tomllib
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 import tomli_w
 
 from core.camera.sources import SIMULATOR
 from core.errors import InputError, require_between
 from core.files.atomic import locked, write_atomically
+from core.files.toml import MAX_FILE_BYTES as MAX_FILE_BYTES
+from core.files.toml import read_table as read_table
+from core.files.toml import validated as validated
 from core.rules import Rules
 from core.site.home import Home
 from core.site.sun import Position
@@ -21,9 +23,7 @@ from core.site.survey_file import load_survey
 from core.view.survey import Survey
 
 SETTINGS_FORMAT = 2
-MAX_FILE_BYTES = 1_000_000
 NO_FILE = "none"  # The revision of settings that have never been saved.
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,27 +112,6 @@ def to_toml(settings: Settings) -> bytes:
     return tomli_w.dumps({"format": SETTINGS_FORMAT, **_plain(settings)}).encode()
 
 
-def read_table(content: bytes, *, name: Path | str) -> dict[str, Any]:
-    if len(content) > MAX_FILE_BYTES:
-        raise InputError(f"{name}: larger than the limit of 1 MB")
-    try:
-        return tomllib.loads(content.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise InputError(f"{name}: not UTF-8 text; save it as UTF-8") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{name}: not valid TOML: {error}") from error
-
-
-def validated(kind: type[T], table: dict[str, Any], *, name: Path | str) -> T:
-    """The table as that dataclass. An error names the key, and never the value."""
-    import pydantic  # A tenth of a second, which a site without settings need not pay.
-
-    try:
-        return pydantic.TypeAdapter(kind).validate_python(table)
-    except pydantic.ValidationError as error:
-        raise InputError(f"{name}: {'; '.join(map(_explain, error.errors()))}") from None
-
-
 def from_toml(content: bytes, *, name: Path | str, surveys: Path | None) -> Settings:
     """`surveys` is the folder of the survey that the settings may name. None leaves that out."""
     table = read_table(content, name=name)
@@ -156,14 +135,6 @@ def _survey_in(table: object, name: Path | str, surveys: Path) -> Survey:
         ):
             return replace(load_survey(surveys / f"{file}.zip"), accepted=tuple(numbers))
     raise InputError(f"{name}: survey: needs a name and a list of accepted numbers; survey again")
-
-
-def _explain(problem: Any) -> str:
-    """Without the value, which may be a password."""
-    is_unknown = problem["type"] == "unexpected_keyword_argument"
-    message = "unknown key" if is_unknown else problem["msg"].removeprefix("Value error, ")
-    keys = [str(key) for key in problem["loc"] if not str(key)[0].isupper()]  # Not a class's name.
-    return ": ".join(filter(None, (".".join(keys), message)))
 
 
 class SettingsStore:

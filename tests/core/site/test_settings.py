@@ -43,6 +43,12 @@ def test_settings_survive_the_file(settings):
     ("text", "named"),
     [
         ("treshold = 3", "treshold: unknown key"),
+        ("Threshold = 3", "Threshold: unknown key"),
+        ("[Corridor]\nfov_deg = 62", "Corridor: unknown key"),
+        ("ignore = [{Left = 0}]", "ignore.0.Left: unknown key"),
+        ("'' = 3", "unknown key"),
+        ("threshold = " + "9" * 400, "threshold must be between"),
+        ("threshold = " + "9" * 5000, "not valid TOML"),
         ("threshold = -1", "threshold must be between"),
         ("threshold = 'many'", "threshold"),
         ("clear_spell_s = nan", "clear_spell_s"),
