@@ -3,7 +3,6 @@
 import io
 import json
 import zipfile
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -17,6 +16,7 @@ from av.video.frame import PictureType
 
 from core.classes import Rgb
 from core.errors import InputError
+from core.files.archives import refusing_damage
 
 REEL_FORMAT = 1
 KEY_EVERY = 10  # Pictures. To show one, those since the last key picture must be decoded.
@@ -60,12 +60,9 @@ class Reel:
 
     @classmethod
     def read(cls, path: Path) -> "Reel":
-        try:
-            with zipfile.ZipFile(path) as archive:
-                record = json.loads(archive.read("reel.json"))
-                video = io.BytesIO(archive.read("video.h264"))
-        except (zipfile.BadZipFile, zlib.error, KeyError, ValueError) as error:
-            raise InputError(f"{path}: damaged") from error
+        with refusing_damage(f"{path}: damaged"), zipfile.ZipFile(path) as archive:
+            record = json.loads(archive.read("reel.json"))
+            video = io.BytesIO(archive.read("video.h264"))
         if record["format"] != REEL_FORMAT:
             raise InputError(f"{path}: format {record['format']} needs a newer safelaunch")
         pictures = [

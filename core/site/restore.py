@@ -6,11 +6,10 @@ import shutil
 import tempfile
 import time
 import zipfile
-import zlib
 from pathlib import Path
 
 from core.errors import InputError
-from core.files.archives import free_name
+from core.files.archives import DAMAGED, free_name, refusing_damage
 from core.site.backup import (
     BACKUP_FORMAT,
     CONTENTS,
@@ -44,17 +43,14 @@ def restore(home: Home, backup: Path) -> Path | None:
 
 def _unpack(backup: Path, folder: Path) -> None:
     """Whole, and with every checksum right, before anything in the home folder is touched."""
-    try:
-        with zipfile.ZipFile(backup) as archive:
-            _require_known_format(archive, backup)
-            needed_mb = sum(member.file_size for member in archive.infolist()) / 1e6
-            free_mb = shutil.disk_usage(folder).free / 1e6
-            if needed_mb > free_mb:
-                raise InputError(f"{backup}: needs {needed_mb:.0f} MB, and {free_mb:.0f} is free")
-            for member in archive.infolist():
-                _extract(archive, member, folder)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise InputError(f"{backup}: cut off, damaged or not a zip file") from error
+    with refusing_damage(f"{backup}: {DAMAGED}"), zipfile.ZipFile(backup) as archive:
+        _require_known_format(archive, backup)
+        needed_mb = sum(member.file_size for member in archive.infolist()) / 1e6
+        free_mb = shutil.disk_usage(folder).free / 1e6
+        if needed_mb > free_mb:
+            raise InputError(f"{backup}: needs {needed_mb:.0f} MB, and {free_mb:.0f} is free")
+        for member in archive.infolist():
+            _extract(archive, member, folder)
     if hasattr(os, "sync"):
         os.sync()
 

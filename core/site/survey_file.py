@@ -4,7 +4,6 @@ import hashlib
 import io
 import json
 import zipfile
-import zlib
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -13,6 +12,7 @@ import numpy as np
 
 from core.classes import Array
 from core.errors import InputError
+from core.files.archives import refusing_damage
 from core.files.atomic import write_atomically
 from core.photos import encode_jpeg, encode_png, read_photo
 from core.rules import Window
@@ -63,13 +63,12 @@ def _packed(survey: Survey) -> bytes:
 
 
 def load_survey(path: Path) -> Survey:
+    refusal = f"{path}: the survey is missing or damaged; survey again"
     try:
-        with zipfile.ZipFile(path) as archive:
+        with refusing_damage(refusal), zipfile.ZipFile(path) as archive:
             return _unpacked(archive, path)
-    except InputError:
-        raise
-    except (OSError, zipfile.BadZipFile, zlib.error, KeyError, ValueError, TypeError) as error:
-        raise InputError(f"{path}: the survey is missing or damaged; survey again") from error
+    except OSError as error:
+        raise InputError(refusal) from error
 
 
 def _unpacked(archive: zipfile.ZipFile, path: Path) -> Survey:
