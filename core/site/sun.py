@@ -40,7 +40,8 @@ def _degrees(text: str, *, name: str, sides: str, limit: float) -> float:
         and all(number.is_integer() for number in numbers[:-1])
         and all(number < 60 for number in numbers[1:])
     )
-    if side not in ("", "-", *sides) or not is_one_angle:
+    is_signed = side == "-" and text.startswith("-")  # In 57-40.2, the dash is no minus.
+    if not (is_one_angle and (is_signed or side in ("", *sides))):
         raise InputError(f"Give the {name} in degrees, such as 12.34 or 12° 20.4' {sides[0]}.")
     # Degrees, then any minutes and seconds.
     degrees = sum(number / 60**place for place, number in enumerate(numbers))

@@ -54,7 +54,9 @@ def test_a_position_is_read_as_people_type_it(latitude, longitude, expected):
     assert (position.latitude_deg, position.longitude_deg) == expected
 
 
-@pytest.mark.parametrize("latitude", ["", "11.85 E", "-57 S", "57.67, 11.85", "91", "57 70", "nan"])
+@pytest.mark.parametrize(
+    "latitude", ["", "11.85 E", "-57 S", "57.67, 11.85", "91", "57 70", "57-40.2", "nan"]
+)
 def test_a_doubtful_position_is_refused(latitude):
     with pytest.raises(InputError, match="latitude"):
         Position.parse(latitude, "11.85")
