@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from core.classes import Mask, Rgb
@@ -30,13 +30,6 @@ class Pair:
         return rgb, resize_mask(mask, (rgb.shape[1], rgb.shape[0]))
 
 
-@dataclass
-class Pairing:
-    pairs: list[Pair] = field(default_factory=list)
-    lone_photos: list[Path] = field(default_factory=list)
-    lone_masks: list[Path] = field(default_factory=list)
-
-
 def require_same_shape(rgb: Rgb, mask: Mask, *, name: str) -> None:
     """A mask may have another resolution than its photo, but not other proportions."""
     if abs(mask.shape[1] / mask.shape[0] * rgb.shape[0] / rgb.shape[1] - 1) > 0.01:
@@ -46,17 +39,14 @@ def require_same_shape(rgb: Rgb, mask: Mask, *, name: str) -> None:
         )
 
 
-def pair_files(files: Iterable[Path]) -> Pairing:
+def pair_files(files: Iterable[Path]) -> list[Pair]:
     groups: dict[Path, list[Path]] = defaultdict(list)
     for path in files:
         folder = path.parent
         if path.suffix.lower() in PHOTO_SUFFIXES and not IMU_FOLDER.fullmatch(folder.name):
             is_half = MASK_FOLDER.fullmatch(folder.name) or IMAGE_FOLDER.fullmatch(folder.name)
             groups[folder.parent if is_half else folder].append(path)
-    pairing = Pairing()
-    for group in groups.values():
-        _pair_group(group, pairing)
-    return pairing
+    return [pair for group in groups.values() for pair in _pairs_in(group)]
 
 
 def find_pairs(folder: Path) -> list[Pair]:
@@ -68,7 +58,7 @@ def find_pairs(folder: Path) -> list[Pair]:
             f"{legends[0]}: these masks have classes of their own; "
             "bring them in with `safelaunch label import`"
         )
-    pairs = pair_files(files).pairs
+    pairs = pair_files(files)
     if not pairs:
         raise InputError(
             f"{folder}: no photo with a mask (STEM.jpg with STEMm.png or STEM.png, "
@@ -90,22 +80,25 @@ def _in_mask_folder(path: Path) -> bool:
     return _is_png(path) and bool(MASK_FOLDER.fullmatch(path.parent.name))
 
 
-def _pair_group(files: list[Path], pairing: Pairing) -> None:
+def _pairs_in(files: list[Path]) -> list[Pair]:
     pngs: dict[str, list[Path]] = defaultdict(list)
-    for path in sorted(filter(_is_png, files), key=_in_mask_folder, reverse=True):
+    for path in filter(_is_png, files):
         pngs[name_key(path)].append(path)
-    taken: set[Path] = set()
-    # JPEGs claim their masks first; a PNG that is left over may then be a photo itself.
-    for photo in sorted(files, key=lambda path: (_is_png(path), name_key(path))):
-        if photo in taken:
-            continue
+
+    def masks_for(photo: Path) -> list[Path]:
         key = name_key(photo)
-        masks = [p for p in pngs[f"{key}m"] + pngs[key] if p != photo and p not in taken]
-        if _in_mask_folder(photo):
-            continue
-        if masks:
-            taken.add(masks[0])
-            pairing.pairs.append(Pair(photo, masks[0]))
-        else:
-            pairing.lone_photos.append(photo)
-    pairing.lone_masks += [path for path in files if _in_mask_folder(path) and path not in taken]
+        masks = [mask for mask in pngs[f"{key}m"] + pngs[key] if mask != photo]
+        return list(filter(_in_mask_folder, masks)) or masks
+
+    photos = [path for path in files if not _in_mask_folder(path)]
+    photos.sort(key=lambda path: (_is_png(path), name_key(path)))
+    mask_of: dict[Path, Path] = {}
+    taken: set[Path] = set()
+    # JPEGs choose first, since a PNG is a photo only if it is left over. Of those, the one with
+    # least choice goes first: `10m.png` is of `10m.jpg` if `10.jpg` has a `10.png`.
+    for photo in sorted(photos, key=lambda path: (_is_png(path), len(masks_for(path)))):
+        free = [mask for mask in masks_for(photo) if mask not in taken]
+        if free and photo not in taken:
+            mask_of[photo] = free[0]
+            taken.add(free[0])
+    return [Pair(photo, mask_of[photo]) for photo in photos if photo in mask_of]

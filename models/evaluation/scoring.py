@@ -128,7 +128,7 @@ def load_test_set(path: Path) -> tuple[list[Case], list[Pair]]:
     images = {case.image for case in cases}
     folders = {near for image in images for near in (image.parent, image.parent.parent / "masks")}
     files = [file for folder in folders if folder.is_dir() for file in folder.iterdir()]
-    return cases, [pair for pair in pair_files(files).pairs if pair.photo in images]
+    return cases, [pair for pair in pair_files(files) if pair.photo in images]
 
 
 def check_case(checker: LaunchChecker, rgb: Rgb, case: Case, threshold: int) -> CheckResult:
