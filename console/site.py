@@ -21,7 +21,8 @@ from core.record.launches import Launches
 from core.record.launching import LaunchDesk
 from core.record.recorder import Recorder
 from core.site.home import Home
-from core.site.journal import Journal
+from core.site.journal import DAY_S, Journal
+from core.site.settings import NO_FILE, Settings
 from data.simulator.camera import open_any_camera
 from flight.second_opinion import depth_objects
 from labeling.intake import Intake
@@ -68,12 +69,15 @@ class Site:
         return list(filter(None, problems))
 
     def change_settings(self, **changes: Any) -> None:
-        """Saves these, and leaves the rest as they are in force."""
+        """Saves these, and leaves the rest as they are in force, unless they are the demo's."""
         if self.engine.settings_error:
             raise InputError("The settings file has an error. Mend it, or restore it in Set up.")
         settings, revision = self.engine.draft()
-        if (changed := replace(settings, **changes)) != settings:
-            self.engine.apply(changed, revision=revision)
+        if replace(settings, **changes) == settings:
+            return
+        is_the_demo = revision == NO_FILE and settings.survey is not None
+        kept = Settings() if is_the_demo else settings
+        self.engine.apply(replace(kept, **changes), revision=revision)
 
     def upkeep(self) -> Upkeep:
         """What the fleet is told of this site. A failing disk must not keep it from being told."""
@@ -91,7 +95,7 @@ class Site:
     def availability(self, days: float) -> float | None:
         """The share of daylight in which it could answer, over the last days."""
         now, position = time.time(), self.engine.settings.position
-        return account(Journal(self.home.journal), now - days * 86400, now, position).availability
+        return account(Journal(self.home.journal), now - days * DAY_S, now, position).availability
 
     def send_to_labelling(self, jpeg: bytes, *, taken: float) -> str:
         """Gives a sentence that says what became of it."""

@@ -1,8 +1,10 @@
 from console.demo import demo_settings
+from console.site import Site
 from core.checker import LaunchChecker
 from core.live.engine import Engine
 from core.site.home import SHIPPED_MODEL
 from core.site.settings import Settings, SettingsStore
+from core.site.sun import Position
 from data.simulator.camera import welcome_camera
 
 
@@ -25,3 +27,11 @@ def test_it_never_touches_a_camera_or_settings_of_the_users_own(home):
     engine.apply(Settings(source="0"), revision=SettingsStore(home).revision())
     assert engine.settings == Settings(source="0")
     assert demo_settings(home, {}) == Settings()
+
+
+def test_saving_the_position_does_not_save_the_simulators_corridor(home):
+    site, position = Site(home), Position(latitude_deg=57.67, longitude_deg=11.85)
+    site.change_settings(position=None)
+    assert site.engine.settings.corridor
+    site.change_settings(position=position)
+    assert SettingsStore(home).load()[0] == Settings(position=position)

@@ -4,7 +4,8 @@ import re
 import pytest
 
 from core.photos import encode_jpeg
-from core.site.settings import SettingsStore
+from core.site.settings import NO_FILE, Settings, SettingsStore
+from flight.rehearsal import OWN_CORRIDOR
 from tests.shore import frame
 
 CAMERA = ("--camera-height", 5, "--fov", 62)
@@ -57,3 +58,11 @@ def test_a_refused_survey_saves_nothing(cli, save, home):
     assert "--fov" in cli("survey", save("day.jpg", frame()), "--camera-height", 5).stderr
     assert not home.settings.exists()
     assert cli("survey", "day.jpg", "--horizon", 0.35).returncode == 0
+
+
+def test_a_real_camera_is_not_surveyed_with_the_simulators_lens(cli, save, home):
+    SettingsStore(home).save(Settings(corridor=OWN_CORRIDOR), revision=NO_FILE)
+    assert "are the simulator's" in cli("survey", save("day.jpg", frame())).stderr
+    assert "are the simulator's" in cli("survey", "--source", "day.jpg").stderr
+    assert cli("survey", "day.jpg", *CAMERA).returncode == 0
+    assert "by itself" in cli("survey", "--accept", 1, "--source", "day.jpg").stderr
