@@ -3,7 +3,7 @@
 from dataclasses import fields, replace
 from typing import Any
 
-from core.camera.sources import SourceKind, kind_of
+from core.camera.sources import is_simulator
 from core.corridor.geometry import Geometry
 from core.errors import InputError
 from core.live.engine import Engine
@@ -34,6 +34,18 @@ def differences(one: Settings, other: Settings) -> str:
     return ", ".join(IN_WORDS[name] for name in names) or "nothing that matters here"
 
 
+def _view_of(settings: Settings) -> tuple[str, str | None]:
+    return settings.source, settings.survey.name if settings.survey else None
+
+
+def _as_seen_now(earlier: Corridor, now: Corridor | None) -> Corridor | None:
+    """The height, lens and horizon of another camera or aim would give wrong ranges."""
+    if now is None:
+        return None
+    of_the_view = ("camera_height_m", "fov_deg", "horizon", "roll_deg")
+    return replace(earlier, **{name: getattr(now, name) for name in of_the_view})
+
+
 class Draft:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
@@ -44,9 +56,8 @@ class Draft:
     def discard(self) -> None:
         self.base, self._revision = self._engine.draft()
         self.settings = self.base
-        self.refused: dict[
-            str, tuple[float, str]
-        ] = {}  # What was typed, and what is wrong with it.
+        # For each field of the corridor: what was typed, and what is wrong with it.
+        self.refused: dict[str, tuple[float, str]] = {}
         self.corners: list[tuple[float, float]] = []  # Of a zone that is being drawn.
         self._corridor_set_aside: Corridor | None = None
 
@@ -92,6 +103,8 @@ class Draft:
         kept = ("source", "certificate", "delay_s", "survey", "mqtt", "position")
         self.settings = replace(earlier, **{name: getattr(self.base, name) for name in kept})
         self.refused = {}
+        if earlier.corridor and _view_of(earlier) != _view_of(self.base):
+            self.change(corridor=_as_seen_now(earlier.corridor, self.base.corridor))
 
     def with_camera(self, source: str) -> Settings:
         """A survey and a delay are one camera's, so another camera has neither."""
@@ -99,12 +112,12 @@ class Draft:
         if source != settings.source:
             settings = replace(settings, source=source, survey=None, delay_s=0, certificate=None)
             # The simulator's height, lens and horizon would give a real camera wrong ranges.
-            if kind_of(self.settings.source) is SourceKind.SIMULATOR:
+            if is_simulator(self.settings.source):
                 settings = replace(settings, corridor=None, window=None, ignore=())
         return replace(settings, certificate=self.certificates.get(source, settings.certificate))
 
     def use_camera(self, source: str) -> None:
-        """At once."""
+        """Applies the whole draft, with that camera."""
         self.settings = self.with_camera(source)
         self.apply()
 

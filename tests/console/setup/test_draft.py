@@ -98,3 +98,16 @@ def test_no_gesture_is_an_error_or_changes_what_is_in_force(engine, gestures):
     for gesture in gestures:
         do(draft, *gesture)
     assert engine.settings == draft.base
+
+
+def test_earlier_settings_do_not_bring_back_another_views_lens_or_horizon(engine, site, home):
+    draft, survey = Draft(engine), save_survey(site.survey, home.surveys)
+    draft.change(source="0", survey=survey, corridor=site.corridor)
+    draft.apply()
+    corridor = replace(site.corridor, horizon=0.7, fov_deg=20, length_m=120)
+    earlier = replace(draft.base, corridor=corridor)
+    draft.load(earlier)
+    assert draft.settings.corridor == corridor
+    for other_view in ({"source": "1"}, {"survey": replace(survey, name="old")}):
+        draft.load(replace(earlier, **other_view))
+        assert draft.settings.corridor == replace(site.corridor, length_m=120)
