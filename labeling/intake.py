@@ -5,7 +5,7 @@ import hashlib
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from PIL import ExifTags
@@ -19,7 +19,8 @@ from core.photos import encode_jpeg, fit_within, open_image, read_photo, resize
 from core.view.survey import Survey
 from data.formats.pairs import require_same_shape
 from labeling.prelabel import prelabel
-from labeling.store import WORKING_PX, LabelConflictError, LabelStore, Photo, Status
+from labeling.records import WORKING_PX, LabelConflictError, Photo, Status
+from labeling.store import LabelStore
 
 SIGNATURE_WH = (16, 12)
 
@@ -27,7 +28,7 @@ SIGNATURE_WH = (16, 12)
 @dataclass(frozen=True)
 class Receipt:
     name: str
-    outcome: str  # "added", "labelled", "duplicate" or "error"
+    outcome: Literal["added", "labelled", "duplicate", "left out", "note", "error"]
     message: str = ""
 
 
@@ -59,16 +60,15 @@ class Intake:
         rgb = _working_copy(content, name)
         if mask is not None:
             require_same_shape(rgb, mask, name=mask_name)
-        facts = {"id": known.id} if known else self._keep_files(content, name, rgb, taken)
+        facts = {} if known else self._keep_files(content, name, rgb, taken)
         facts |= {"flagged": True} if flagged else {}
-        revision = known.revision if known else None
         try:
             if mask is None:
-                self._prelabel(rgb, facts, revision, what="added")
+                self._prelabel(rgb, facts, known, what="added")
                 return Receipt(name, "added")
             facts |= {"model": None, "status": Status.APPROVED if approved else Status.SUBMITTED}
             what = "imported as approved" if approved else "imported"
-            self.store.put(facts, mask, None, who=self.who, what=what, revision=revision)
+            self.store.put(facts, mask, None, who=self.who, what=what, replacing=known)
             return Receipt(name, "labelled")
         except LabelConflictError:  # Another import was quicker, so now the photo is known.
             return self.add(
@@ -93,13 +93,10 @@ class Intake:
             if known:
                 self.store.discard(known.id, revision=known.revision)
             return True
-        if known:
-            facts: dict[str, Any] = {"id": known.id}
-        else:
-            facts = self._keep_files(content, name, _working_copy(content, name), taken)
-        facts |= {"partial": True, "model": None, "status": Status.APPROVED}
-        revision = known.revision if known else None
-        self.store.put(facts, mask, None, who=self.who, what="quick check", revision=revision)
+        facts: dict[str, Any] = {"partial": True, "model": None, "status": Status.APPROVED}
+        if not known:
+            facts |= self._keep_files(content, name, _working_copy(content, name), taken)
+        self.store.put(facts, mask, None, who=self.who, what="quick check", replacing=known)
         return True
 
     def refresh(self, photo: Photo) -> None:
@@ -108,24 +105,21 @@ class Intake:
         if is_outdated and not self.store.label(photo.id).edits:
             rgb = self.store.working_copy(photo)
             with contextlib.suppress(LabelConflictError):  # Someone else has just opened it too.
-                self._prelabel(rgb, {"id": photo.id}, photo.revision, what="pre-labelled again")
+                self._prelabel(rgb, {}, photo, what="pre-labelled again")
 
     def _keep_files(
         self, content: bytes, name: str, rgb: Rgb, taken: float | None
     ) -> dict[str, Any]:
         """Writes a new photo and its working copy, and gives the facts for its row."""
-        sha256, facts = hashlib.sha256(content).hexdigest(), _facts(content, name, rgb, taken)
-        facts |= {"sha256": sha256, "file": sha256 + facts["file"]}
+        facts = _facts(content, name, rgb, taken)
         write_atomically(self.store.original_path(facts["file"]), content)
-        write_atomically(self.store.working_path(sha256), encode_jpeg(rgb, quality=93))
+        write_atomically(self.store.working_path(facts["sha256"]), encode_jpeg(rgb, quality=93))
         return facts
 
-    def _prelabel(
-        self, rgb: Rgb, facts: dict[str, Any], revision: int | None, *, what: str
-    ) -> None:
+    def _prelabel(self, rgb: Rgb, facts: dict[str, Any], known: Photo | None, *, what: str) -> None:
         mask, doubt = prelabel(self.checker, rgb, self.survey)
         facts = facts | {"model": self.checker.first_look.version, "doubt": float(doubt.mean())}
-        self.store.put(facts, mask, doubt, who=self.who, what=what, revision=revision)
+        self.store.put(facts, mask, doubt, who=self.who, what=what, replacing=known)
 
     def _duplicate(self, known: Photo, name: str, mask: Mask | None, *, approved: bool) -> Receipt:
         if known.deleted:
@@ -145,6 +139,7 @@ class Intake:
 
 
 def _working_copy(content: bytes, name: str) -> Rgb:
+    # A little under, so that a phone's 4032 pixels can be decoded at half size.
     return fit_within(read_photo(content, name=name, side_px=WORKING_PX - 32), WORKING_PX)
 
 
@@ -159,15 +154,18 @@ def _is_untouched(photo: Photo) -> bool:
 def _facts(content: bytes, name: str, rgb: Rgb, taken: float | None) -> dict[str, Any]:
     with open_image(content, name=name) as image:
         stamp = image.getexif().get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeOriginal)
-        width, height = sorted(image.size, reverse=rgb.shape[1] >= rgb.shape[0])
+        is_landscape = rgb.shape[1] >= rgb.shape[0]  # When upright. The file may lie on its side.
+        width, height = sorted(image.size, reverse=is_landscape)
         suffix = f".{image.format}".lower()
     with contextlib.suppress(ValueError, OverflowError):
         taken = taken or datetime.strptime(str(stamp), "%Y:%m:%d %H:%M:%S").timestamp()
     if min(width, height) < 16:
         raise InputError(f"{name}: {width}x{height} pixels is too small to label")
+    sha256 = hashlib.sha256(content).hexdigest()
     return {
+        "sha256": sha256,
         "name": safe_name(Path(name).name),
-        "file": suffix,
+        "file": sha256 + suffix,
         "width": width,
         "height": height,
         "taken": taken,

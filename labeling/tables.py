@@ -8,6 +8,7 @@ import pydantic
 
 from labeling.edits import Edit
 
+LABELS_FILE = "labels.sqlite"
 LABELS_FORMAT = 2
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS photos (

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from core import InputError
 from labeling.edits import Edit
-from labeling.store import AlreadyStoredError, LabelConflictError, LabelStore, Status
+from labeling.records import AlreadyStoredError, LabelConflictError
+from labeling.store import LabelStore, Status
 from tests.labeling.samples import MASK, edits, photo
 
 FACTS = {
