@@ -37,15 +37,15 @@ def split_approved(store: LabelStore) -> None:
 def approved_pairs(store: LabelStore, *, most: int | None = None) -> Iterator[dict[Photo, Pair]]:
     """A copy as of now, which later edits do not disturb."""
     photos = store.photos(status=Status.APPROVED)
+    step = len(photos) // most + 1 if most else 1
     pairs = {}
     with tempfile.TemporaryDirectory() as folder:
-        for photo in photos[:: len(photos) // most + 1 if most else 1]:
+        for photo in photos[::step]:
             label = store.label(photo.id)
             if label.photo.status == Status.APPROVED:
                 stem = f"{Path(photo.name).stem}-{photo.id}"
-                pair = pairs[label.photo] = Pair(
-                    Path(folder, f"{stem}.jpg"), Path(folder, f"{stem}m.png")
-                )
+                pair = Pair(Path(folder, f"{stem}.jpg"), Path(folder, f"{stem}m.png"))
                 shutil.copyfile(store.working_path(photo.sha256), pair.photo)
                 pair.mask.write_bytes(encode_png(label.mask()))
+                pairs[label.photo] = pair
         yield pairs

@@ -5,6 +5,7 @@ import io
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from core.errors import InputError
 from core.files.archives import safe_name
@@ -20,7 +21,14 @@ MANIFEST = "labels.csv"
 _HEADER = ("image", "mask", "origin")
 
 
-def _entries(store: LabelStore, *, full_resolution: bool) -> list[tuple[int, str, str, str]]:
+class _Entry(NamedTuple):
+    photo_id: int
+    image: str  # The two files, within the export.
+    mask: str
+    origin: str
+
+
+def _entries(store: LabelStore, *, full_resolution: bool) -> list[_Entry]:
     photos = store.photos(status=Status.APPROVED)
     if not photos:
         raise InputError("There are no approved labels to export. Approve some in Review.")
@@ -34,16 +42,16 @@ def _entries(store: LabelStore, *, full_resolution: bool) -> list[tuple[int, str
             name = name.with_stem(f"{name.stem}_{photo.id}")
         taken.add(name_key(name))
         files = f"{images}/{name.stem}.jpg", f"{masks}/{name.stem}m.png"
-        entries.append((photo.id, *files, photo.origin))
+        entries.append(_Entry(photo.id, *files, photo.origin))
     return entries
 
 
 def _files(
-    store: LabelStore, entries: list[tuple[int, str, str, str]], *, full_resolution: bool
+    store: LabelStore, entries: list[_Entry], *, full_resolution: bool
 ) -> Iterator[tuple[str, bytes]]:
-    yield MANIFEST, to_csv(_HEADER, (entry[1:] for entry in entries))
-    for photo_id, image_name, mask_name, _ in entries:
-        label = store.label(photo_id)
+    yield MANIFEST, to_csv(_HEADER, ((each.image, each.mask, each.origin) for each in entries))
+    for entry in entries:
+        label = store.label(entry.photo_id)
         photo = label.photo
         if full_resolution:
             rgb = read_photo(store.original_path(photo.file))
@@ -51,19 +59,20 @@ def _files(
         else:
             rgb = resize(read_photo(store.working_path(photo.sha256), side_px=1024), MASTR_WH)
             mask = resize_mask(label.mask(), MASTR_WH)
-        yield image_name, encode_jpeg(rgb, quality=95)
-        yield mask_name, encode_png(mask)
+        yield entry.image, encode_jpeg(rgb, quality=95)
+        yield entry.mask, encode_png(mask)
 
 
 def export_folder(store: LabelStore, folder: Path, *, full_resolution: bool = False) -> int:
     """An earlier export there is replaced. Nobody else's files are."""
     entries = _entries(store, full_resolution=full_resolution)
-    wanted = {folder / name for entry in entries for name in entry[1:3]} | {folder / MANIFEST}
+    names = [name for entry in entries for name in (entry.image, entry.mask)]
+    wanted = {folder / name for name in (MANIFEST, *names)}
     earlier = _earlier_export(folder)
     if clashes := sorted(path for path in wanted - earlier if path.exists()):
         raise InputError(f"{clashes[0]} is there already, from elsewhere; choose another folder")
     for entry in entries:
-        store.label(entry[0])  # A damaged label stops the export before it changes anything.
+        store.label(entry.photo_id)  # A damaged label stops the export before it changes anything.
     for path in earlier - wanted:
         path.unlink(missing_ok=True)
     for name, content in _files(store, entries, full_resolution=full_resolution):

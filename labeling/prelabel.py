@@ -10,6 +10,7 @@ from core.rules import WHOLE_FRAME, Rules
 from core.view.survey import Survey
 from core.vision.evidence import CELL_PX
 from core.vision.findings import is_sharp, pieces, with_margin
+from data.formats.masks import resize_marks
 
 DOUBT_MARGIN = 1.5  # Between the two likeliest classes, in log odds.
 EDGE_CELLS = 1  # The survey's edges are no better than the model's, so they are left to it.
@@ -23,8 +24,8 @@ def prelabel(checker: LaunchChecker, rgb: Rgb, survey: Survey | None) -> tuple[M
     result = checker.check_by(rgb, Rules(window=WHOLE_FRAME), survey)
     mask, doubt = result.mask, _doubt(result.evidence.logits)
     for value, known in _known_from_survey(result.inspection).items():
-        mask[_scaled(known, mask)] = value
-        doubt[_scaled(known, doubt)] = 0
+        mask[resize_marks(known, mask)] = value
+        doubt[resize_marks(known, doubt)] = 0
     return mask, doubt
 
 
@@ -43,7 +44,7 @@ def _known_from_survey(inspection: Inspection) -> dict[int, Array]:
 
     def in_this_photo(cells: Array) -> Array:
         well_inside = ~with_margin(~cells, EDGE_CELLS)
-        return framing.aim.shifted(_scaled(well_inside, evidence.odds))
+        return framing.aim.shifted(resize_marks(well_inside, evidence.odds))
 
     view = framing.survey.view
     sky = in_this_photo(view.classes == SKY)
@@ -54,8 +55,3 @@ def _known_from_survey(inspection: Inspection) -> dict[int, Array]:
             sky[rows, columns] = False
     # Only landmarks prove that the land is where it was.
     return {SKY: sky, OBSTACLE: in_this_photo(view.land)} if framing.aim.is_proven else {SKY: sky}
-
-
-def _scaled(marks: Array, like: Array) -> Array:
-    size_wh = like.shape[1::-1]
-    return cv2.resize(marks.view(np.uint8), size_wh, interpolation=cv2.INTER_NEAREST_EXACT) > 0

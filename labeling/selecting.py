@@ -26,7 +26,9 @@ def grab_cut(rgb: Rgb, point: Point) -> Array:
     difference = np.linalg.norm(small - np.median(small, axis=1, keepdims=True), axis=2)
     unlike_click = np.linalg.norm(small - small[y, x].astype(float), axis=2)
     stands_out = difference > max(18, 3 * np.median(difference[y]))
-    likely = (stands_out if stands_out[y, x] else False) | (unlike_click < 14)
+    likely = unlike_click < 14
+    if stands_out[y, x]:
+        likely |= stands_out
     guess = np.full((height, width), cv2.GC_BGD, np.uint8)
     reach = int(REACH * max(width, height))
     near = np.s_[max(0, y - reach) : y + reach, max(0, x - reach) : x + reach]
@@ -96,7 +98,7 @@ class Selector:
             processor = Sam2Processor.from_pretrained(self._name)
             self._sam = processor, Sam2Model.from_pretrained(self._name, use_safetensors=True)
         except Exception as error:  # A download fails in many ways, and none may stop the page.
-            self.error = str(error).splitlines()[0][:200]
+            self.error = f"{type(error).__name__}: {error}".splitlines()[0][:200]
             logging.getLogger(__name__).warning("SAM 2.1 could not be loaded: %s", self.error)
         finally:
             self.is_loading = False

@@ -64,10 +64,17 @@ def resize_mask(mask: Mask, size_wh: tuple[int, int]) -> Mask:
     factor = max(mask.shape[1] / size_wh[0], mask.shape[0] / size_wh[1])
     if factor > 1:
         obstacle = (mask == OBSTACLE).astype(np.uint8)
-        kernel = np.ones((int(factor + 1) | 1,) * 2, np.uint8)
+        thin_px = int(factor + 1) | 1  # An odd number, so that the kernel has a middle.
+        kernel = np.ones((thin_px, thin_px), np.uint8)
         rows, columns = np.nonzero(cv2.morphologyEx(obstacle, cv2.MORPH_TOPHAT, kernel))
         resized[
             ((rows + 0.5) * size_wh[1] / mask.shape[0]).astype(int),
             ((columns + 0.5) * size_wh[0] / mask.shape[1]).astype(int),
         ] = OBSTACLE
     return resized
+
+
+def resize_marks(marks: Array, like: Array) -> Array:
+    """Booleans, to the height and width of `like`."""
+    size_wh = like.shape[1::-1]
+    return cv2.resize(marks.astype(np.uint8), size_wh, interpolation=cv2.INTER_NEAREST_EXACT) > 0

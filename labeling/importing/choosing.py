@@ -30,7 +30,8 @@ def choose_photo(label: Label, pairer: Pairer, answers: Answers) -> File | None:
     else:
         choices, subject = {photo.name: photo for photo in photos}, label.name
         text = f"Which photo is {label.name} of?"
-        text += f" It names {label.annotation.photo_path}." if pairer.is_misnamed(label) else ""
+        if pairer.is_misnamed(label):
+            text += f" It names {label.annotation.photo_path}."
     fits = {choice: (label, photo) for choice, photo in choices.items()}
     key = key_for("photo", subject, sorted(choices))
     question = Question(key, text, (*choices, NONE), partial(_previews, fits))

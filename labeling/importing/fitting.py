@@ -44,7 +44,7 @@ class Fit:
                 unanswered.append(question)
             else:
                 classes[name] = known
-        frame, turn = next(iter(self._canvases)), self._turn_question()
+        frame, turn = self._likeliest_frame, self._turn_question()
         if len(self._canvases) > 1:
             frame = answers.get(turn.key, "")
         if frame not in turn.choices:
@@ -54,11 +54,12 @@ class Fit:
         mask, remarks = self._painted(classes, frame)
         if frame == STORED:
             remarks.append("it was drawn without the photo's EXIF turn, and is now turned with it")
-        return mask, self._read[1] + remarks
+        _, remarks_of_reading = self._read
+        return mask, remarks_of_reading + remarks
 
     def preview(self, frame: str | None = None) -> Rgb:
         classes = {shape.name: _known_or_unknown(shape.name) for shape in self._shapes}
-        rgb, mask = self._small(self._painted(classes, frame or next(iter(self._canvases)))[0])
+        rgb, mask = self._small(self._painted(classes, frame or self._likeliest_frame)[0])
         return tint(rgb, mask, 0.4)
 
     @cached_property
@@ -105,6 +106,10 @@ class Fit:
             return holding or canvases
         return canvases
 
+    @property
+    def _likeliest_frame(self) -> str:
+        return next(iter(self._canvases))
+
     def _painted(self, classes: Mapping[str, int], frame: str) -> tuple[Mask, list[str]]:
         size_wh, shapes = self._canvases[frame], self._shapes
         if self.label.annotation.size_wh is None:
@@ -139,7 +144,7 @@ class Fit:
 
     def _spotlight(self, name: str) -> Rgb:
         classes = {shape.name: OBSTACLE if shape.name == name else WATER for shape in self._shapes}
-        rgb, mask = self._small(self._painted(classes, next(iter(self._canvases)))[0])
+        rgb, mask = self._small(self._painted(classes, self._likeliest_frame)[0])
         lit = (mask == OBSTACLE).astype(np.uint8)
         picture = np.where(lit[..., None], rgb, rgb // 3)
         outlines, _ = cv2.findContours(lit, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)

@@ -93,11 +93,8 @@ class Pairer:
 
     def _for_single(self, label: Label) -> tuple[list[File], list[File]]:
         """The photo has the file's own name, and lies beside it or in the same place."""
-        folder, key, stated = (
-            label.file.location.parent,
-            name_key(label.file.path),
-            _stated_path(label),
-        )
+        folder, stated = label.file.location.parent, _stated_path(label)
+        key = name_key(label.file.path)
         keys = {key, MASK_ENDING.sub("", key)} if label.is_mask else {key}
         own = [photo for each in sorted(keys) for photo in self._by_name[each]]
         others = self._named(stated) if stated.name else []

@@ -53,7 +53,8 @@ class Import:
         work = claims | {photo: [] for photo in photos if photo not in claims}
         for done, (photo, rivals) in enumerate(work.items(), 1):
             with self._attempt(rivals) as receipts:
-                receipts += self._add_labelled(photo, rivals, answers) if rivals else []
+                if rivals:
+                    receipts += self._add_labelled(photo, rivals, answers)
             yield from receipts
             is_stored = any(receipt.outcome in ("labelled", "duplicate") for receipt in receipts)
             if photo in photos and not is_stored:
@@ -120,7 +121,7 @@ def import_paths(
 
 def summary(receipts: Sequence[Receipt]) -> str:
     counts = Counter(receipt.outcome for receipt in receipts)
-    left_out = f" Left out: {counts['left out']}." * bool(counts["left out"])
+    left_out = f" Left out: {counts['left out']}." if counts["left out"] else ""
     return (
         f"{counts['added']} added to the labelling queue, "
         f"{counts['labelled']} imported with labels, "

@@ -44,9 +44,8 @@ class Picker:
     def see(self, sighting: Sighting, *, taken: float) -> None:
         """`taken` is the time of day, as `time.time` gives it."""
         rgb, time_s = sighting.frame.rgb, sighting.frame.arrived_s
-        self._held_since_s = (
-            min(self._held_since_s, time_s) if holding_in(sighting.result) else math.inf
-        )
+        is_held = bool(holding_in(sighting.result))
+        self._held_since_s = min(self._held_since_s, time_s) if is_held else math.inf
         held_s = max(0.0, time_s - self._held_since_s)
         if self._film is None and (spots := self._new_spots(sighting, taken, held_s)):
             self._film, self._filmed_at = Film(spots, rgb, time_s, held_s=held_s), taken
@@ -78,13 +77,12 @@ class Picker:
     def _kinds_due(self, taken: float) -> set[Kind]:
         waiting = Counter(moment.kind for moment in self._known if moment.answer is None)
         last_kept = {moment.kind: moment.taken for moment in self._known}
-        return {
-            kind
-            for kind in Kind
-            # Either way, since the clock may have been set back.
-            if abs(taken - last_kept.get(kind, -math.inf))
-            >= SHORTEST_PAUSE_S + PAUSE_FOR_EACH_S * waiting[kind]
-        }
+
+        def is_due(kind: Kind) -> bool:
+            since_s = abs(taken - last_kept.get(kind, -math.inf))  # The clock may be set back.
+            return since_s >= SHORTEST_PAUSE_S + PAUSE_FOR_EACH_S * waiting[kind]
+
+        return set(filter(is_due, Kind))
 
     def _keep(self, film: Film) -> None:
         spots, due = film.spots(), self._kinds_due(self._filmed_at)

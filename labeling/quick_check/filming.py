@@ -58,7 +58,8 @@ class Film:
             if self._lasted_s <= LOOP_S:
                 square = rgb[each.shown.slices(rgb.shape)]
                 side_px = len(each.pictures[0] if each.pictures else square)
-                each.pictures.append(resize(square, (min(side_px, LARGEST_PICTURE_PX),) * 2).copy())
+                side_px = min(side_px, LARGEST_PICTURE_PX)
+                each.pictures.append(resize(square, (side_px, side_px)).copy())
 
     @property
     def is_over(self) -> bool:

@@ -11,6 +11,7 @@ from core.inspection import Inspection
 from core.photos import resize
 from core.rules import Window
 from core.vision.evidence import CELL_PX, DOUBT, Evidence
+from data.formats.masks import resize_marks
 
 MOST_SPOTS = 3  # In one frame.
 LONGEST_SPOT = 1 / 3  # Of the frame. Anything longer is a shore or a ship.
@@ -43,7 +44,7 @@ class Spot:
     def paint(self, mask: Mask, answer: Answer) -> None:
         """In place. "Nothing" vouches for the whole box, and "something" for the outline only."""
         inside = mask[self.box.slices(mask.shape)]
-        outline, is_sky = (_scaled(part, inside.shape) for part in (self.outline, self.is_sky))
+        outline, is_sky = resize_marks(self.outline, inside), resize_marks(self.is_sky, inside)
         if answer is Answer.SOMETHING:
             inside[outline] = OBSTACLE
         elif answer is Answer.NOTHING:
@@ -88,7 +89,8 @@ def _spot(evidence: Evidence, rows: slice, columns: slice, outline: Array) -> Sp
     box = Window(
         columns.start / width, rows.start / height, columns.stop / width, rows.stop / height
     )
-    logits = evidence.logits[np.ix_(np.r_[rows] // CELL_PX, np.r_[columns] // CELL_PX)]
+    cell_of_row, cell_of_column = np.arange(height) // CELL_PX, np.arange(width) // CELL_PX
+    logits = evidence.logits[np.ix_(cell_of_row[rows], cell_of_column[columns])]
     picture: Rgb = evidence.rgb[rows, columns]
     return Spot(
         box,
@@ -97,8 +99,3 @@ def _spot(evidence: Evidence, rows: slice, columns: slice, outline: Array) -> Sp
         is_sky=logits[..., SKY] > logits[..., WATER],
         signature=resize(picture, SIGNATURE_WH).tobytes(),
     )
-
-
-def _scaled(marks: Array, shape_hw: tuple[int, ...]) -> Array:
-    size_wh = (shape_hw[1], shape_hw[0])
-    return cv2.resize(marks.astype(np.uint8), size_wh, interpolation=cv2.INTER_NEAREST_EXACT) > 0
