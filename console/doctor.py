@@ -138,9 +138,8 @@ def examine(home: Home) -> Iterator[Finding]:
         try:
             yield Finding(subject, check(home))
         except (InputError, OSError) as error:
-            is_repeat = str(error) in told
+            if str(error) in told:
+                yield Finding(subject, "not checked", "Mend the above first.")
+            else:
+                yield Finding(subject, str(error), remedy)
             told.add(str(error))
-            yield Finding(
-                subject,
-                *(("not checked", "Mend the above first.") if is_repeat else (str(error), remedy)),
-            )

@@ -57,10 +57,8 @@ class Job:
             return None
         status = JobStatus.model_validate_json(self._status.read_bytes())
         if status.state == "running" and not is_running:
-            status.state, status.message = (
-                "interrupted",
-                "It was interrupted. Start it again to carry on.",
-            )
+            status.state = "interrupted"
+            status.message = "It was interrupted. Start it again to carry on."
         return status
 
     def start(self, *, minutes: float) -> subprocess.Popen[bytes]:

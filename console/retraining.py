@@ -57,11 +57,8 @@ def retrain(home: Home, request: Request, report: Callable[[str, float], None]) 
             raise _CancelledError
         report("Retraining", share)
         if message != status.message or time.monotonic() - published_s > 1:
-            status.message, status.share, status.losses = (
-                message,
-                share,
-                list(losses or status.losses),
-            )
+            status.message, status.share = message, share
+            status.losses = list(losses or status.losses)
             job.publish(status)
             published_s = time.monotonic()
 
@@ -94,10 +91,8 @@ def _run(home: Home, request: Request, tell: Callable[..., None]) -> JobStatus:
     split_approved(store)
     old = LaunchChecker(start)
     with approved_pairs(store) as pairs:
-        site, held_out = (
-            [pair for photo, pair in pairs.items() if photo.side == side]
-            for side in (TRAINING, HELD_OUT)
-        )
+        site = [pair for photo, pair in pairs.items() if photo.side == TRAINING]
+        held_out = [pair for photo, pair in pairs.items() if photo.side == HELD_OUT]
         labels = [(photo.sha256, photo.revision) for photo in pairs]
         scratch = _scratch_for(home, request, old.first_look.version, labels, extra)
         gate = Gate(old, site, held_out[:: len(held_out) // MAX_HELD_OUT + 1], scratch)

@@ -12,7 +12,8 @@ def send_picture(jpeg: bytes, taken: float, intake: Intake, journal: Journal) ->
     # The same moment has other bytes once it has left memory, so the note says which it was.
     noted = [note.text for note in journal.notes("sent", taken, taken)]
     sha256 = hashlib.sha256(jpeg).hexdigest()
-    known = next(filter(None, map(intake.store.find, [*noted, sha256])), None)
+    stored = (intake.store.find(each) for each in (*noted, sha256))
+    known = next((photo for photo in stored if photo), None)
     if known is None:
         name = time.strftime("frame-%Y%m%d-%H%M%S.jpg", time.localtime(taken))
         intake.add(jpeg, name=name, flagged=True, taken=taken)

@@ -50,10 +50,9 @@ def check_paths(
     """Overlays that an earlier run left in the folder `skip` are not photos to check."""
 
     def is_wanted(file: Path) -> bool:
-        is_overlay = (
-            skip and OVERLAY_ENDING in file.stem and file.parent.resolve() == skip.resolve()
-        )
-        return not is_overlay and file.suffix.lower() not in SIDECARS
+        if skip and OVERLAY_ENDING in file.stem and file.parent.resolve() == skip.resolve():
+            return False
+        return file.suffix.lower() not in SIDECARS
 
     for path in paths:
         try:

@@ -156,4 +156,4 @@ def compare(
     trials.save(results, site)
     for table in (trials.depth_table(results), trials.pilot_table(results)):
         typer.echo(f"{markdown_table(table)}\n")
-    typer.echo("The console's Pilots page now plots these, with the confusion matrices.")
+    typer.echo("The console now plots these, with the confusion matrices, under Flight.")

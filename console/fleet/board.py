@@ -9,7 +9,7 @@ from typing import Any
 import pydantic
 from paho.mqtt.client import MQTTMessage
 
-from console.fleet.cards import Heard, card_of
+from console.fleet.cards import UNKNOWN, Heard, card_of
 from console.fleet.pacing import SLOW_PULSE_S, UNMETERED
 from console.fleet.topics import Leaf, Pulse, Upkeep
 from core.clock import now_s
@@ -78,7 +78,7 @@ class Board:
             with suppress(pydantic.ValidationError):
                 entry.upkeep = Upkeep.model_validate_json(payload)
         elif message.retain:
-            pass  # Nothing else that is kept from earlier says anything of now.
+            pass  # The broker has kept it from earlier, so it says nothing of now.
         elif leaf == Leaf.THUMBNAIL:
             entry.thumbnail, entry.pictured_s = payload, now_s()
         elif leaf in (Leaf.VERDICT, Leaf.PULSE):
@@ -94,7 +94,7 @@ class Board:
     def _row(self, site: str, entry: _Entry) -> dict[str, Any]:
         has_twin = len(_heard_lately(entry.consoles)) > 1
         card = card_of(entry.heard, has_twin=has_twin, listened_s=self.listened_s)
-        has_picture = entry.thumbnail and card.verdict != "unknown"
+        has_picture = entry.thumbnail and card.verdict != UNKNOWN
         return vars(card) | {
             "site": site,
             "upkeep": dict(entry.upkeep) if entry.upkeep and not has_twin else None,
@@ -121,11 +121,12 @@ def _hear_verdict(entry: _Entry, message: MQTTMessage, *, is_pulse: bool) -> Non
     if pulse:
         # A frozen broker lets old messages go late. Only the sender's clock can show that.
         entry.heard = Heard(pulse, heard_s=now_s(), delay_s=time.time() - pulse.sent_at)
-        others = list(consoles.items())[-3:]  # A few are proof enough.
+        others = list(consoles.items())[-3:]  # A few are enough to show a shared name.
         entry.heard_s, entry.consoles = now_s(), dict(others) | {pulse.console: now_s()}
 
 
 def _as_pulse(payload: bytes) -> Pulse | None:
+    """A full verdict serves as the pulse of a sender that has none. None for any other sender."""
     report = _Report.model_validate_json(payload)
     if report.console is not None:
         return None

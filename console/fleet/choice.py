@@ -15,12 +15,8 @@ def with_kept_secrets(typed: Mqtt, saved: Mqtt | None) -> Mqtt:
     """
     if saved is None or typed.host != saved.host:
         return typed
-    is_same_login = (typed.username, typed.port_in_use, typed.tls) == (
-        saved.username,
-        saved.port_in_use,
-        saved.tls,
-    )
-    if typed.password is None and is_same_login:
+    is_same_link = (typed.port_in_use, typed.tls) == (saved.port_in_use, saved.tls)
+    if typed.password is None and typed.username == saved.username and is_same_link:
         typed = replace(typed, password=saved.password)
     if typed.tls and typed.ca_certificate is None:
         typed = replace(typed, ca_file=saved.ca_file, ca_certificate=saved.ca_certificate)

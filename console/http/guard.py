@@ -14,6 +14,7 @@ from core.clock import now_s
 
 REQUESTS_A_SECOND = 500  # From one address. A page that loads asks for about a hundred files.
 BURST = 2000
+COOKIE_LIFE_S = 400 * 86400  # The most that browsers allow.
 
 
 class Guard:
@@ -21,10 +22,10 @@ class Guard:
         self, app: ASGIApp, *, host: str, tokens: Tokens | None, names: Iterable[str] = ()
     ) -> None:
         self._app, self._tokens, self._is_local = app, tokens, is_loopback(host)
-        own = (
-            () if self._is_local else (host, socket.gethostname(), f"{socket.gethostname()}.local")
-        )
+        computer = socket.gethostname()
+        own = () if self._is_local else (host, computer, f"{computer}.local")
         self._names = {name.lower() for name in (*names, *own)}
+        # For each address: the requests that it has left, and when that was.
         self._allowances: dict[str, tuple[float, float]] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -51,10 +52,9 @@ class Guard:
         host, origin = request.headers.get("host", ""), request.headers.get("origin")
         if not self._is_ours(host):
             return _refusal(403, "unknown Host; name it with --allow-host")
-        is_embedded = request.headers.get("sec-fetch-site", "none") not in (
-            "none",
-            "same-origin",
-        ) and (request.headers.get("sec-fetch-mode") != "navigate")
+        # Another site may link to the console, but not fetch from it or embed it.
+        is_foreign = request.headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
+        is_embedded = is_foreign and request.headers.get("sec-fetch-mode") != "navigate"
         if is_embedded or origin not in (None, f"http://{host}", f"https://{host}"):
             return _refusal(403, "requests from other sites are refused")
         return self._check_token(request, self._tokens) if self._tokens else None
@@ -66,7 +66,7 @@ class Guard:
         if tokens.is_operators(in_address) and request.scope["type"] == "http":
             clean = request.url.remove_query_params("token")
             answer = RedirectResponse(f"/{clean.path.lstrip('/')}?{clean.query}".rstrip("?"), 307)
-            answer.set_cookie(cookie, tokens.operator, 400 * 86400, httponly=True, samesite="lax")
+            answer.set_cookie(cookie, tokens.operator, COOKIE_LIFE_S, httponly=True, samesite="lax")
             return answer
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
         if tokens.is_operators(bearer) or tokens.is_operators(request.cookies.get(cookie)):

@@ -52,7 +52,7 @@ def routes(site: Site) -> APIRouter:
         """A line of JSON, then the JPEG if there is one."""
         still = site.recorder.pictures.at(at)
         facts = timeline.moment(site.home, at, still)
-        picture = still.with_overlay or still.jpeg if still else b""
+        picture = (still.with_overlay or still.jpeg) if still else b""
         return Response(json.dumps(facts).encode() + b"\n" + picture)
 
     @router.get("/page/history/thumbnail", include_in_schema=False)

@@ -3,6 +3,7 @@
 import threading
 import time
 from datetime import date
+from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -21,8 +22,7 @@ from core.site.states import Use
 from flight.proof import prove
 
 MOST_ROWS = 500  # Of one table.
-_proving = threading.Lock()
-_last_proof: list[tuple[Settings, LaunchChecker, list[str]]] = []
+_proving = threading.Lock()  # Reports that are asked for together share one proof.
 
 
 def report_page(
@@ -33,6 +33,8 @@ def report_page(
     start, end = span_of_days(first, last)
     found, launch_ids = happenings(journal, start, end), launches.ids(start, end)
     longest = sorted(found.outages, key=lambda outage: -outage.seconds)[:MOST_ROWS]
+    with _proving:
+        proof = _proof(settings, checker)
     return _template().render(
         first=first,
         last=last,
@@ -49,18 +51,13 @@ def report_page(
         launch_count=len(launch_ids),
         launches=[(time_of(each), launches.listed(each)) for each in launch_ids[:MOST_ROWS][::-1]],
         found=found,
-        proof=_proof(settings, checker),
+        proof=proof,
     )
 
 
+@lru_cache(maxsize=1)  # It takes some sixty checks.
 def _proof(settings: Settings, checker: LaunchChecker) -> list[str]:
-    """It takes some sixty checks, so the last one is remembered."""
-    if not settings.survey:
-        return []
-    with _proving:
-        if not any(s is settings and c is checker for s, c, _ in _last_proof):
-            _last_proof[:] = [(settings, checker, prove(checker, settings).sentences())]
-        return _last_proof[0][2]
+    return prove(checker, settings).sentences() if settings.survey else []
 
 
 def _template() -> jinja2.Template:

@@ -43,7 +43,8 @@ def try_camera(engine: Engine, settings: Settings) -> Trial:
         if settings.source != engine.settings.source or not engine.read().sighting:
             capture = Capture(settings.source, engine.opener, certificate=settings.certificate)
             frame_after = stack.enter_context(closing(capture)).frame_after
-        frames, freeze, lateness, lags_s = [frame_after(0)], FreezeWatch(), Lateness(), []
+        freeze, lateness = FreezeWatch(), Lateness()
+        frames, lags_s = [frame_after(0)], []
         while frames[-1].arrived_s - frames[0].arrived_s < TEST_S or len(frames) < LEAST_FRAMES:
             frames.append(frame := frame_after(frames[-1].arrived_s + 0.1))
             seen = engine.checker.inspect(frame.rgb, replace(settings, survey=None))

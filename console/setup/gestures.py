@@ -66,7 +66,8 @@ def drag_window(draft: Draft, gesture: Gesture) -> None:
     window, (x, y) = draft.settings.rectangle, gesture.start
     corners = corners_of(window) if window else []
     if (held := _nearest(corners, gesture.start)) is not None:
-        draft.change(window=window_between(corners[held - 2], gesture.end))
+        opposite = corners[(held + 2) % 4]
+        draft.change(window=window_between(opposite, gesture.end))
     elif (own := draft.settings.window) and own.left < x < own.right and own.top < y < own.bottom:
         across = float(np.clip(gesture.end[0] - x, -own.left, 1 - own.right))
         down = float(np.clip(gesture.end[1] - y, -own.top, 1 - own.bottom))

@@ -60,7 +60,8 @@ def surveyed(
     given: dict[str, float] | None = None,
 ) -> Settings:
     """The settings with a new survey, whose file is saved. `given` are fields of the corridor."""
-    fields = (asdict(settings.corridor) if settings.corridor else {}) | (given or {})
+    given = given or {}
+    fields = (asdict(settings.corridor) if settings.corridor else {}) | given
     has_corridor = bool(fields.keys() - {"horizon", "roll_deg"})
     if has_corridor and not {"camera_height_m", "fov_deg"} <= fields.keys():
         raise InputError("a corridor needs both --camera-height and --fov")
@@ -72,25 +73,23 @@ def surveyed(
     if view.horizon is None and not has_corridor and "horizon" in fields:
         view = replace(view, horizon=Horizon(fields["horizon"], fields.get("roll_deg", 0.0)))
     if has_corridor:
-        is_given = "horizon" in (given or {})
-        corridor = Corridor(
-            **(fields | _horizon(home, settings, seen, view, is_given) | (given or {}))
-        )
+        horizon = _horizon(home, settings, seen, view, is_given="horizon" in given)
+        corridor = Corridor(**(fields | horizon | given))
     survey = save_survey(survey_of(seen, view, corridor), home.surveys)
     return replace(settings, corridor=corridor, survey=survey)
 
 
 def _horizon(
-    home: Home, settings: Settings, seen: Sequence[Seen], view: View, is_given: bool
+    home: Home, settings: Settings, seen: Sequence[Seen], view: View, *, is_given: bool
 ) -> dict[str, float]:
-    """The one that was found, unless the saved one is known to be better."""
+    """The corridor's fields for the horizon that was found. Empty where the saved one is better."""
     try:
         earlier = settings.survey or recorded_view(home.surveys, settings.source)
         is_knocked = earlier is not None and has_moved(earlier.view, seen[-1].evidence)
     except InputError:
         is_knocked = True  # The record is damaged, so there is no telling.
     may_keep = settings.corridor is not None and not is_knocked
-    # It may have been solved from landmarks, and a far shore lies below the true horizon.
+    # The saved one may come from landmarks, while the one found may be a far shore's waterline.
     if may_keep and (settings.survey or view.horizon is None):
         return {}
     if view.horizon:
@@ -113,8 +112,9 @@ def describe(fixture: Fixture, settings: Settings) -> str:
         return f"Something on the water {side}"
     height, width = survey.view.picture.shape[:2]
     geometry = Geometry(settings.corridor, height / width)
-    range_m = float(geometry.ranges_m(geometry.angles(middle, box.bottom)[1])[1])
-    return f"Something on the water {side}, {min(range_m, 9999):.0f} m out"
+    _, dip = geometry.angles(middle, box.bottom)
+    _, range_m, _ = geometry.ranges_m(dip)
+    return f"Something on the water {side}, {min(float(range_m), 9999):.0f} m out"
 
 
 def findings(settings: Settings) -> list[str]:

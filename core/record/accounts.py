@@ -1,5 +1,6 @@
 """Where the time went: totals for any period, and the timeline's columns."""
 
+import math
 import time
 from collections import Counter
 from dataclasses import dataclass, field
@@ -14,7 +15,7 @@ from core.site.sun import Position, is_sun_up
 
 UNWRITTEN_S = 15  # The last seconds may be on their way to the journal, and are not yet down.
 MOST_COLUMNS = 720
-# Longer steps are whole days: any other would beat against the nights.
+# Longer steps are whole days, so that each column holds as much night as the next.
 STEPS_S = (1, 2, 5, 10, 20, 30, 60, 120, 300, 900, HOUR_S, 2 * HOUR_S, 3 * HOUR_S)
 
 
@@ -52,7 +53,7 @@ def within_record(journal: Journal, start: float, end: float) -> tuple[int, int]
 
 def _by_hour(journal: Journal, start: int, end: int) -> tuple[Array, Array, Array]:
     """Hour, state number and seconds. With those that are `DOWN`, they add up to the period."""
-    first_whole, end_whole = -(-start // HOUR_S), end // HOUR_S
+    first_whole, end_whole = math.ceil(start / HOUR_S), end // HOUR_S
     hours, numbers, seconds = journal.totals(first_whole, end_whole)
     whole_hours = np.arange(first_whole, end_whole)
     down_s = HOUR_S - np.bincount(hours - first_whole, seconds, len(whole_hours)).astype(int)
@@ -61,8 +62,10 @@ def _by_hour(journal: Journal, start: int, end: int) -> tuple[Array, Array, Arra
         (hours, numbers, seconds),
         (whole_hours[is_down], np.full(is_down.sum(), DOWN), down_s[is_down]),
     ]
-    for hour in {start // HOUR_S, end // HOUR_S} - set(whole_hours[:1]):
+    part_hours = {start // HOUR_S, end // HOUR_S} - set(whole_hours[:1])
+    for hour in part_hours:
         edge = journal.seconds(max(start, hour * HOUR_S), min(end, (hour + 1) * HOUR_S))
+        # A number is negative where only the day's total is known, and counts all the same.
         found, counts = np.unique(np.abs(edge), return_counts=True)
         parts.append((np.full(len(found), hour), found, counts))
     hours, numbers, seconds = map(np.concatenate, zip(*parts, strict=True))
@@ -109,8 +112,9 @@ class Columns:
 def columns(journal: Journal, start: float, end: float) -> Columns:
     """Steps lie on a fixed grid, so that the timeline does not shimmer as it moves."""
     least_s = (end - start) / MOST_COLUMNS
-    step_s = next((s for s in STEPS_S if s >= least_s), int(-(-least_s // DAY_S)) * DAY_S)
-    start, end = within_record(journal, start // step_s * step_s, -(-end // step_s) * step_s)
+    step_s = next((s for s in STEPS_S if s >= least_s), math.ceil(least_s / DAY_S) * DAY_S)
+    on_grid = math.floor(start / step_s) * step_s, math.ceil(end / step_s) * step_s
+    start, end = within_record(journal, *on_grid)
     if step_s < HOUR_S:
         numbers = journal.seconds(start, end)
         is_timed = numbers >= 0
@@ -123,7 +127,7 @@ def columns(journal: Journal, start: float, end: float) -> Columns:
     for number, state in journal.states(np.flatnonzero(np.bincount(numbers))).items():
         row_of[number] = uses.index(state.use)
     first_step = start // step_s
-    count = -(-end // step_s) - first_step
+    count = math.ceil(end / step_s) - first_step
     cells = row_of[numbers] * count + moments // step_s - first_step
     summed = np.bincount(cells, seconds, len(uses) * count).astype(int)
     return Columns(first_step * step_s, step_s, summed.reshape(len(uses), count))

@@ -34,7 +34,7 @@ class Event:
     started: int
     ended: int
     kind: Kind
-    states: dict[State, int]  # The seconds of each, in the order that they came. None when down.
+    states: dict[State, int]  # The seconds of each, in the order that they came. Empty when down.
     longest_block: tuple[int, int] = (0, 0)  # Its seconds, and its middle.
 
     @property
@@ -63,7 +63,8 @@ class Event:
     @property
     def telling_second(self) -> int:
         """The one whose picture best shows what happened."""
-        return self.longest_block[1] or (self.started + self.ended - 1) // 2
+        _, middle_of_block = self.longest_block
+        return middle_of_block or (self.started + self.ended - 1) // 2
 
     def goes_on_as(self, later: "Event") -> bool:
         is_next = (self.kind, self.ended) == (later.kind, later.started)
@@ -111,7 +112,7 @@ def _runs(journal: Journal, start: int, end: int, *, is_coarse: bool = False) ->
         times = (edges + first).tolist()
         for run, number in enumerate(run_numbers):
             if run % RUNS_A_TURN == 0:
-                # Python would otherwise make the live check wait 5 ms at each of its many steps.
+                # Hands over Python's lock, which the live check would wait 5 ms for at each step.
                 time.sleep(0)
             started, ended = times[run], times[run + 1]
             if state := states.get(number):

@@ -116,8 +116,9 @@ class Launches:
             return None
         reel = Reel.joined(reels)
         pictures = [picture for picture in reel.pictures if picture.at <= end_s]
-        if early := sum(picture.at <= start_s for picture in pictures):
-            pictures = pictures[since_key(pictures, early - 1) :]
+        # The video begins at the key picture that the one shown at `start_s` is decoded from.
+        if count_before := sum(picture.at <= start_s for picture in pictures):
+            pictures = pictures[since_key(pictures, count_before - 1) :]
         from_s = max(start_s, reel.start)
         return Footage(
             from_s=round(from_s - asked_s, 3),

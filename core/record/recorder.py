@@ -6,6 +6,7 @@ import threading
 import time
 from collections import deque
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from core.camera.sources import SourceKind, kind_of, shown
 from core.clock import now_s
@@ -29,12 +30,33 @@ CHECKS_TO_A_PICTURE = 3  # So a slow computer films less, and keeps its time for
 log = logging.getLogger(__name__)
 
 
+class Gravity(NamedTuple):
+    """Compared field by field, the first one first."""
+
+    is_unsafe: bool
+    has_lasting_reason: bool
+    has_reason: bool
+
+    @classmethod
+    def of(cls, reading: Reading) -> "Gravity":
+        is_lasting = any(not reason.meaning.flutters for reason in reading.reasons)
+        return cls(reading.verdict is Verdict.UNSAFE, is_lasting, bool(reading.reasons))
+
+
+class _Setup(NamedTuple):
+    """What is worked out once for each new set of settings."""
+
+    settings: Settings
+    as_json: str
+    is_camera: bool
+
+
 @dataclass(frozen=True)
 class Second:
     """The gravest reading of one second, so a hold that lasts one frame is still on record."""
 
     number: int
-    gravity: tuple[bool, bool, bool]
+    gravity: Gravity
     state: State
     sight: Sight | None
     obstacle_pixels: int
@@ -53,7 +75,7 @@ class Recorder:
         self._changes: deque[tuple[float, tuple[Reason, ...]]] = deque(maxlen=1000)
         self._reasons: tuple[Reason, ...] | None = None
         self._noted_s, self._noted_at = now_s(), time.time()
-        self._setup: tuple[Settings, str, bool] | None = None
+        self._setup: _Setup | None = None
         self._filmed_s = 0.0
         self._film_error: str | None = None
         self._woken, self._is_stopping = threading.Event(), False
@@ -90,7 +112,7 @@ class Recorder:
             self._noted_s, self._noted_at = moment_s, moment
             if self._second and self._second.number != int(moment):
                 self._end_second()
-            gravity = _gravity(reading)
+            gravity = Gravity.of(reading)
             if self._second is None or gravity > self._second.gravity:
                 self._second = self._second_of(reading, moment, gravity)
 
@@ -102,22 +124,20 @@ class Recorder:
             self._reasons = reasons
             self._changes.append((moment_s, reasons))
 
-    def _second_of(
-        self, reading: Reading, moment: float, gravity: tuple[bool, bool, bool]
-    ) -> Second:
+    def _second_of(self, reading: Reading, moment: float, gravity: Gravity) -> Second:
         settings, sighting = reading.settings, reading.sighting
-        if self._setup is None or self._setup[0] is not settings:
-            self._setup = settings, json.dumps(on_record(settings)), _is_camera(settings.source)
-        _, settings_json, is_camera = self._setup
+        if self._setup is None or self._setup.settings is not settings:
+            as_json = json.dumps(on_record(settings))
+            self._setup = _Setup(settings, as_json, _is_camera(settings.source))
         is_dark = Reason.TOO_DARK in reading.reasons
         state = State(
             verdict=reading.verdict,
             reasons=reading.reasons,
             is_night=is_night(settings.position, moment, looks_dark=is_dark),
             # A dead camera is still a camera: its hours count against the site's availability.
-            live=reading.live if sighting else is_camera,
+            live=reading.live if sighting else self._setup.is_camera,
             model=reading.model,
-            settings=settings_json,
+            settings=self._setup.as_json,
         )
         sight = Sight.of(sighting, moment, is_dark=is_dark) if sighting else None
         pixels = sighting.result.obstacle_pixels if sighting else 0
@@ -127,7 +147,8 @@ class Recorder:
         if second := self._second:
             self.writer.seconds.append((second.number, second.state))
             self.recent.append((second.number, second.state.verdict, second.obstacle_pixels))
-            self._sights.extend(filter(None, [second.sight]))
+            if second.sight:
+                self._sights.append(second.sight)
         self._second = None
 
     def _run(self) -> None:
@@ -172,11 +193,6 @@ class Recorder:
 def on_record(settings: Settings) -> dict[str, object]:
     """What decides a verdict, and which camera it is about. It holds no password."""
     return settings.public() | {"camera": shown(settings.source)}
-
-
-def _gravity(reading: Reading) -> tuple[bool, bool, bool]:
-    is_lasting = any(not reason.meaning.flutters for reason in reading.reasons)
-    return reading.verdict is Verdict.UNSAFE, is_lasting, bool(reading.reasons)
 
 
 def _is_camera(source: str) -> bool:

@@ -16,6 +16,8 @@ from core.site.states import Use
 from core.site.sun import Position
 
 MOST_LISTED_LAUNCHES = 2000  # Of one day.
+HALF_HOUR_S = 1800  # Clocks are changed on the hour or the half hour.
+OFFSET_LOOKUPS = 400  # About this many in a long view.
 
 
 def view(home: Home, start: int, end: int, position: Position | None) -> dict[str, Any]:
@@ -25,6 +27,7 @@ def view(home: Home, start: int, end: int, position: Position | None) -> dict[st
     bars, summed = columns(journal, start, end), account(journal, start, end, position)
     first, now = on_record(journal)
     launched = [time_of(each) for each in Launches(home).ids(start, end)]
+    one_launch_a_column = {int(at // bars.step_s): at for at in launched}
     return {
         "first": first,
         "now": now,
@@ -40,7 +43,7 @@ def view(home: Home, start: int, end: int, position: Position | None) -> dict[st
         "not_live_s": summed.not_live_s,
         "availability": summed.availability,
         "launch_count": len(launched),
-        "launches": list({int(at // bars.step_s): at for at in launched}.values()),
+        "launches": list(one_launch_a_column.values()),
         "sent": [note.at for note in journal.notes("sent", start, end)],
     }
 
@@ -52,7 +55,8 @@ def _utc_offsets(start: int, end: int) -> list[tuple[int, float]]:
         offset = local_time(moment).utcoffset()
         return offset.total_seconds() if offset else 0
 
-    step_s = max(1800, (end - start) // 400 // 1800 * 1800)
+    half_hours_a_step = max(1, (end - start) // HALF_HOUR_S // OFFSET_LOOKUPS)
+    step_s = half_hours_a_step * HALF_HOUR_S
     changes: list[tuple[int, float]] = []
     for moment in range(start // step_s * step_s, end + 1, step_s):
         if not changes or changes[-1][1] != offset_s(moment):

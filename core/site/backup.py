@@ -29,7 +29,7 @@ SCRATCH_START = ".scratch-"
 PASSING = ("*.lock", ".*.part", ".unpacking-*", "*.sqlite-wal", "*.sqlite-shm", "*.sqlite-journal")
 # Otherwise each backup would hold all earlier ones.
 NOT_OF_THE_SITE = (f"{NAME_START}*.zip", f"{SET_ASIDE_START}*", f"{SCRATCH_START}*", "lost+found")
-# It is damaged, or its disk is full or read-only. Then no console is writing to it either.
+# A database that is damaged, or on a full or read-only disk. No console is writing to it then.
 CANNOT_BE_OPENED = tuple(
     f"SQLITE_{name}" for name in ("CORRUPT", "NOTADB", "READONLY", "CANTOPEN", "IOERR_SHM")
 )
@@ -57,11 +57,10 @@ def back_up(home: Home, to: Path, *, with_pictures: bool = True) -> Path:
     with tempfile.TemporaryDirectory(prefix=SCRATCH_START, dir=path.parent) as scratch:
         draft = Path(scratch, "backup.zip")
         draft.touch(0o600)
+        left_out = None if with_pictures else home.pictures
         with draft.open("wb") as file:
             with zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
-                _fill(
-                    archive, home, Path(scratch), left_out=None if with_pictures else home.pictures
-                )
+                _fill(archive, home, Path(scratch), left_out=left_out)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
@@ -76,11 +75,10 @@ def _fill(archive: zipfile.ZipFile, home: Home, scratch: Path, *, left_out: Path
     def add(path: Path, source: Path, name_ending: str = "") -> None:
         name = f"{CONTENTS}/{path.relative_to(home.root).as_posix()}{name_ending}"
         is_small = path.suffix.lower() in ALREADY_SMALL
+        method = zipfile.ZIP_STORED if is_small else zipfile.ZIP_DEFLATED
         try:
             with suppress(FileNotFoundError):  # The console has just dropped it, as old pictures.
-                archive.write(
-                    source, name, zipfile.ZIP_STORED if is_small else zipfile.ZIP_DEFLATED
-                )
+                archive.write(source, name, method)
         except UnicodeEncodeError:
             raise InputError(f"{path!r}: its name is not UTF-8; rename it") from None
         added.add(path)

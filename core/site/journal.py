@@ -5,6 +5,7 @@ settles costs hardly more than a calm one, and no second can be counted twice.
 """
 
 import json
+import math
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
@@ -176,12 +177,13 @@ def _unpacked(content: bytes) -> Array:
 
 
 def _get(db: sqlite3.Connection, start: int, end: int) -> Array:
-    first_hour, end_hour = start // HOUR_S, -(-end // HOUR_S)
+    first_hour, end_hour = start // HOUR_S, math.ceil(end / HOUR_S)
     numbers = np.zeros((max(0, end_hour - first_hour), HOUR_S), _NUMBER)
     query = "SELECT hour, seconds FROM hours WHERE hour >= ? AND hour < ?"
     for hour, content in db.execute(query, [first_hour, end_hour]):
         numbers[hour - first_hour] = _unpacked(content)
-    return numbers.ravel()[start % HOUR_S :][: max(0, end - start)]
+    first, count = start % HOUR_S, max(0, end - start)
+    return numbers.ravel()[first : first + count]
 
 
 def _put(db: sqlite3.Connection, start: int, numbers: Array) -> None:
