@@ -115,15 +115,13 @@ def survey(rgb: Rgb, home: Home | None = None) -> Survey:
 
 def draw_survey(rgb: Rgb, found: Survey) -> Rgb:
     picture = fit_within(rgb, 1280).copy()
-    step = np.array(picture.shape[1::-1]) / found.chances.shape[::-1]
+    tile_wh = np.array(picture.shape[1::-1]) / found.chances.shape[::-1]
     for row, column in np.ndindex(found.chances.shape):
-        corners = (np.array([[column, row], [column + 1, row + 1]]) * step + [[2], [-3]]).astype(
-            int
-        )
-        cv2.rectangle(
-            picture, corners[0].tolist(), corners[1].tolist(), COLOURS[found.colour(row, column)], 3
-        )
+        # Drawn a little inside the tile, so that its neighbours' colours show too.
+        first = (tile_wh * (column, row) + 2).astype(int).tolist()
+        last = (tile_wh * (column + 1, row + 1) - 3).astype(int).tolist()
+        cv2.rectangle(picture, first, last, COLOURS[found.colour(row, column)], 3)
     for rank, (row, column, _) in enumerate(found.ranked(), 1):
-        x, y = (np.array([column, row]) + 0.5) * step
+        x, y = tile_wh * (column + 0.5, row + 0.5)
         write(picture, str(rank), (int(x) - 18, int(y) + 22), size=3)
     return picture

@@ -16,13 +16,14 @@ from flight.runtime import FlightModel, load
 
 IMITATORS = ("dense", "cnn", "cnn3d")
 STACK = 3  # Frames that an imitator is given. The dense network and the CNN use the newest.
+MAP_PX = 129
 SECTIONS = 17
 SECTION_SHARE = 0.26  # Of the map's width and height.
-KEEP_CENTRE = 200
+KEEP_CENTRE = 200  # It flies straight on while the middle is at least this deep.
 FULL_SCALE_M = 40.0  # The depth that counts as 255.
 # The drone holds its height, so the sections cover the band of the view that it flies in.
 BAND = (0.475, 0.53)
-GAINS = (7.0, 0.3, 0.15)
+GAINS = (7.0, 0.3, 0.15)  # Proportional, integral and derivative.
 
 
 def section_means(depth_m: Array) -> Array:
@@ -30,9 +31,9 @@ def section_means(depth_m: Array) -> Array:
     rows = slice(*(round(share * len(depth_m)) for share in BAND))
     # The nearest thing in each column stands for it: a hull is low, but it is still in the way.
     band = cv2.erode(depth_m[rows].astype(np.float32), np.ones((15, 5), np.uint8))
-    scaled = cv2.resize((band / FULL_SCALE_M).clip(0, 1) * 255, (129, 129))
-    size = round(129 * SECTION_SHARE) | 1
-    centres = np.linspace(size // 2, 128 - size // 2, SECTIONS).round().astype(int)
+    scaled = cv2.resize((band / FULL_SCALE_M).clip(0, 1) * 255, (MAP_PX, MAP_PX))
+    size = round(MAP_PX * SECTION_SHARE) | 1
+    centres = np.linspace(size // 2, MAP_PX - 1 - size // 2, SECTIONS).round().astype(int)
     return np.asarray(cv2.blur(scaled, (size, size))[np.ix_(centres, centres)])
 
 

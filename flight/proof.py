@@ -90,7 +90,9 @@ def prove(
         clear = [rgb for rgb, result in zip(frames, plain, strict=True) if not result.reasons]
         for number, kind in enumerate(KINDS):
             tried[kind], farthest = _try_kind(checker, settings, geometry, kind, clear or frames)
-            pictures += [(f"A {kind} at {tried[kind][-1][0]:.0f} m", farthest)] if farthest else []
+            if farthest:
+                range_m, _ = tried[kind][-1]
+                pictures.append((f"A {kind} at {range_m:.0f} m", farthest))
             report((number + 1) / len(KINDS))
     notes = blind_spots(framing)
     return Proof(len(frames), len(held), dict(reasons.most_common()), tried, notes, pictures)
@@ -110,15 +112,12 @@ def _try_kind(
             across_m = LANES[attempt % len(LANES)] * corridor.width_m
             place_m = geometry.on_plan(across_m, range_m, corridor.heading_deg)
             x, y = geometry.camera.project(place_m)
+            is_in_view = 0 < x < 1 and 0 < y < 1
             # Nothing floats on land, and `blind_spots` speaks for what is hidden there.
-            if (
-                not (0 < x < 1 and 0 < y < 1)
-                or scenery[int(y * len(scenery)), int(x * scenery.shape[1])]
-            ):
+            if not is_in_view or scenery[int(y * len(scenery)), int(x * scenery.shape[1])]:
                 continue
-            rgb, box = with_thing(
-                frames[attempt % len(frames)], KINDS[kind](rng), place_m, geometry
-            )
+            frame = frames[attempt % len(frames)]
+            rgb, box = with_thing(frame, KINDS[kind](rng), place_m, geometry)
             result = checker.check_by(rgb, settings, settings.survey)
             found.append(_holds_for(result, box))
         if found:

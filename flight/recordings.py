@@ -32,10 +32,8 @@ class Recording:
 
 
 def square_depth(view: View) -> Array:
-    size = (SIDE_PX, SIDE_PX)
-    return cv2.resize(encode(view.depth_m), size, interpolation=cv2.INTER_NEAREST_EXACT).astype(
-        "f2"
-    )
+    depth, size_wh = encode(view.depth_m), (SIDE_PX, SIDE_PX)
+    return cv2.resize(depth, size_wh, interpolation=cv2.INTER_NEAREST_EXACT).astype(np.float16)
 
 
 def record(seeds: Iterable[int]) -> Recording:

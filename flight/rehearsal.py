@@ -78,9 +78,8 @@ def _traffic(rng: Generator, heading_deg: float) -> list[Vessel]:
         y_m = rng.uniform(*LANES_M)
         kind = rng.choice(list(KINDS), p=list(KINDS.values()))
         vessels.append(random_vessel(rng, kind, x_m=y_m * rng.uniform(-0.8, 0.8), y_m=y_m))
-    if (
-        rng.random() < 0.3
-    ):  # A sailboat that will be near the drone's track as the drone gets there.
+    if rng.random() < 0.3:
+        # A sailboat that will be near the drone's track as the drone gets there.
         y_m = rng.uniform(LANES_M[0], CLIMB_OUT_M)
         boat = random_vessel(rng, "sailboat", x_m=0, y_m=y_m)
         meeting_m = y_m * math.tan(math.radians(heading_deg)) + rng.normal(0, 5)

@@ -24,7 +24,7 @@ def jitter_colour(rgb: Rgb, rng: Generator, *, may_add_haze: bool = True) -> Rgb
 
 
 def degrade(rgb: Rgb, rng: Generator) -> Rgb:
-    """What lenses, sensors and encoders do to a picture."""
+    """Blur or sharpening, noise, and JPEG."""
     optics = rng.random()
     if optics < 0.15:
         rgb = cv2.GaussianBlur(rgb, (0, 0), rng.uniform(0.4, 1.1))
@@ -35,6 +35,10 @@ def degrade(rgb: Rgb, rng: Generator) -> Rgb:
         noise = rng.standard_normal((*rgb.shape[:2], 1), np.float32) * log_uniform(rng, 0.7, 5)
         rgb = (rgb + noise).clip(0, 255).astype(np.uint8)
     if rng.random() < 0.4:
-        coded = cv2.imencode(".jpg", rgb, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 96))])[1]
-        rgb = np.asarray(cv2.imdecode(coded, cv2.IMREAD_COLOR))
+        rgb = through_jpeg(rgb, quality=int(rng.integers(45, 96)))
     return rgb
+
+
+def through_jpeg(rgb: Rgb, *, quality: int) -> Rgb:
+    _, coded = cv2.imencode(".jpg", rgb, [cv2.IMWRITE_JPEG_QUALITY, quality])
+    return np.asarray(cv2.imdecode(coded, cv2.IMREAD_COLOR))

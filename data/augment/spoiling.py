@@ -15,6 +15,7 @@ from core.classes import Array, Rgb
 from core.reasons import Reason
 from core.vision.clarity import FAULTS
 from data.augment.noise import log_uniform, smooth_noise
+from data.augment.optics import through_jpeg
 
 CLEAR, EITHER = FAULTS.index(None), 255
 # The share of a thing's contrast that comes through fog.
@@ -182,8 +183,7 @@ def _recorded(rgb: Rgb, rng: Generator) -> Rgb:
         noise = rng.standard_normal(rgb.shape[:2], np.float32) * log_uniform(rng, 0.3, 3)
         rgb = cv2.add(rgb, cv2.merge([noise] * 3), dtype=cv2.CV_8U)
     if rng.random() < 0.6:
-        coded = cv2.imencode(".jpg", rgb, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(40, 97))])[1]
-        return np.asarray(cv2.imdecode(coded, cv2.IMREAD_COLOR))
+        return through_jpeg(rgb, quality=int(rng.integers(40, 97)))
     return rgb.copy()
 
 

@@ -56,27 +56,17 @@ def add_wakes(rgb: Rgb, target: Array, rng: Generator) -> Rgb:
     x, y = np.arange(width, dtype="f"), np.arange(height, dtype="f")[:, None]
     shade = np.zeros(target.shape, np.float32)
     for _ in range(rng.integers(1, 4)):
-        path = (
-            rng.uniform(0, height)
-            + x * rng.normal(0, 0.03)
-            + smooth_noise(rng, (1, width), (9, 2)) * 0.6
-        )
+        path = rng.uniform(0, height) + x * rng.normal(0, 0.03)
+        path = path + smooth_noise(rng, (1, width), (9, 2)) * 0.6
         thickness = log_uniform(rng, 0.6, 5)
         across = (y - path) / thickness
         reach = np.exp(-(((x - rng.uniform(0, width)) / log_uniform(rng, 30, 500)) ** 2))
         broken = (smooth_noise(rng, target.shape, (width // 7, height // 2)) * 0.4 + 0.8).clip(0)
         profile = np.exp(-(across**2)) - rng.uniform(0, 0.7) * np.exp(-((across - 2) ** 2))
-        shade += (
-            profile
-            * reach
-            * broken
-            * rng.choice((-1, -1, 1))
-            * rng.uniform(0.08, 0.35)
-            / thickness**0.4
-        )
-    return np.asarray(
-        (rgb * (1 + shade * (target == IS_WATER))[..., None]).clip(0, 255).astype(np.uint8)
-    )
+        sign, strength = rng.choice((-1, -1, 1)), rng.uniform(0.08, 0.35)  # Mostly darker.
+        shade += profile * reach * broken * sign * strength / thickness**0.4
+    gain = 1 + shade * (target == IS_WATER)
+    return np.asarray((rgb * gain[..., None]).clip(0, 255).astype(np.uint8))
 
 
 def add_foam(

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from core.classes import OBSTACLE, WATER, Mask
+from core.classes import OBSTACLE, UNKNOWN, WATER, Mask
 from core.errors import require_between
 from core.obstacles import SMALL_OBJECT, SMALLEST_OBJECT
 from core.rules import CORRIDOR_LIMITS, Corridor, Window
@@ -16,6 +16,7 @@ from data.formats.tables import Row, Table
 
 COLUMNS = ("image", "left", "top", "right", "bottom", "truth")
 MARGIN = 0.02  # Labels are not exact, so a clear window keeps this far from anything else.
+LARGEST_SLIVER = 0.04  # As an object size.
 _TRUTHS = ("blocked", "clear")
 _CAMERA = ("camera_height_m", "fov_deg", "horizon")
 
@@ -109,7 +110,7 @@ def case_in(image: Path, mask: Mask, window: Window) -> Case | None:
         min(1, window.bottom + MARGIN),
     )
     near = mask[wider.slices(mask.shape)]
-    is_clear = (inside == WATER).any() and not (near == OBSTACLE).any() and inside.max() <= 2
+    is_clear = (inside == WATER).any() and not (near == OBSTACLE).any() and UNKNOWN not in inside
     return Case(image, window, False) if is_clear else None
 
 
@@ -123,11 +124,15 @@ def cases_from_mask(image: Path, mask: Mask, rng: Generator, *, each: int = 3) -
         inside = mask[window.slices(mask.shape)]
         if (inside == WATER).mean() < 0.6 or not (case := case_in(image, mask, window)):
             continue
-        # A sliver of something large says more about the label's edge than about the model.
-        whole = (inside[1:-1, 1:-1] == OBSTACLE).sum() == (inside == OBSTACLE).sum()
-        is_fair = (
-            whole or (case.object_size or 0) > 0.04 if case.blocked else (inside == WATER).all()
-        )
-        if is_fair and len(found[case.blocked]) < each:
+        if _is_fair(case, inside) and len(found[case.blocked]) < each:
             found[case.blocked].append(case)
     return found[False] + found[True]
+
+
+def _is_fair(case: Case, inside: Mask) -> bool:
+    """A sliver of something large says more about the label's edge than about the model."""
+    if not case.blocked:
+        return bool((inside == WATER).all())
+    is_obstacle = inside == OBSTACLE
+    is_cut_by_the_edge = is_obstacle[1:-1, 1:-1].sum() < is_obstacle.sum()
+    return not is_cut_by_the_edge or (case.object_size or 0) > LARGEST_SLIVER

@@ -89,7 +89,9 @@ class SiteBatches:
             rgb = optics.jitter_colour(rgb, rng, may_add_haze=False)
         target = bits & IS_ANYTHING
         rgb = rehearsal.with_things(rgb, target, rng, self._cutouts, count=rng.choice([0, 3, 6]))
-        return (optics.degrade(rgb, rng), target), bits == target | IS_VOUCHED
+        # Nobody has vouched for a pixel that a pasted thing has changed.
+        is_vouched = bits == (target | IS_VOUCHED)
+        return (optics.degrade(rgb, rng), target), is_vouched
 
     def _read_site(self, sample: Sample) -> tuple[Rgb, Array]:
         """What nobody has labelled is guessed, which only tells where things can be pasted."""

@@ -14,9 +14,8 @@ TRAINING, HELD_OUT, NEITHER = "training", "held out", "neither"
 HELD_OUT_SHARE = 0.2
 MIN_HELD_OUT = 3
 BURST_GAP_S = 60
-ALIKE = 16
-IDENTICAL = 1.5
-BLOCK = 20
+ALIKE, IDENTICAL = 16, 1.5  # Grey levels between two thumbnails.
+BLOCK = 20  # Photos with consecutive numbers that stay on one side.
 # In the public data, by how their files' names begin.
 FIXED_CAMERAS = ("webcam_", "tampere_")
 VALIDATION_CAMERAS = ("webcam_dlwkigk3", "webcam_f1q161no", "tampere_open")
@@ -59,9 +58,8 @@ def bursts(members: Sequence[Member]) -> list[list[int]]:
         rows = distances(signatures[start : start + 256], signatures)
         for index, distance in enumerate(rows, start):
             gap_s = np.abs(taken - taken[index])
-            linked = (gap_s < BURST_GAP_S) | (
-                distance < np.where(np.isnan(gap_s), ALIKE, IDENTICAL)
-            )
+            looks_the_same = distance < np.where(np.isnan(gap_s), ALIKE, IDENTICAL)
+            linked = (gap_s < BURST_GAP_S) | looks_the_same
             group_of[np.isin(group_of, group_of[linked])] = group_of[index]
     return [np.flatnonzero(group_of == group).tolist() for group in np.unique(group_of)]
 

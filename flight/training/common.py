@@ -31,10 +31,8 @@ class Run:
     ) -> None:
         """`helper` is trained alongside, and not shipped. A run that was cut short carries on."""
         trained = nn.ModuleList([network, *filter(None, [helper])]).to(best_device()).train()
-        checkpoint, budget = (
-            self.folder / f".{name}-{self.seed}-{self.steps}.safetensors",
-            Budget(self.steps),
-        )
+        checkpoint = self.folder / f".{name}-{self.seed}-{self.steps}.safetensors"
+        budget = Budget(self.steps)
 
         def report(progress: Progress) -> None:
             self.report(name, progress.share_of(budget))

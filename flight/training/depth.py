@@ -63,16 +63,12 @@ def train_generators(run: Run, *, harbours: int, loss: str) -> None:
         batch = np.stack(
             [jitter_colour(p, rng) if rng.random() < 0.3 else p for p in pictures[picks]]
         )
-        rgb, truth = (
-            on_device(batch[:, :, ::side]),
-            on_device(depths[picks][:, None, :, ::side]).float(),
-        )
+        rgb = on_device(batch[:, :, ::side])
+        truth = on_device(depths[picks][:, None, :, ::side]).float()
         guess = generator(rgb)
-        return (
-            thesis_loss(guess, truth)
-            if loss == "thesis"
-            else pix2pix_loss(critic, rgb, guess, truth)
-        )
+        if loss == "thesis":
+            return thesis_loss(guess, truth)
+        return pix2pix_loss(critic, rgb, guess, truth)
 
     for name, make in zip(GENERATORS, (FastGenerator, UNetGenerator), strict=True):
         torch.manual_seed(run.seed)

@@ -28,13 +28,25 @@ def _tile(rgb: Rgb, rng: Generator) -> Rgb:
     top, left = (rng.integers(size - side + 1) for size in rgb.shape[:2])
     tile = resize(rgb[top : top + side, left : left + side], (INPUT_PX, INPUT_PX))
     turned = cv2.transpose(tile) if rng.random() < 0.5 else tile
-    return cv2.flip(turned, flip) if (flip := int(rng.integers(-1, 3))) < 2 else turned
+    flip = int(rng.integers(-1, 3))  # OpenCV's three ways, or 2 for none.
+    return cv2.flip(turned, flip) if flip < 2 else turned
 
 
 def _in_other_light(tile: Rgb, rng: Generator) -> Rgb:
     saturation = rng.uniform(0.7, 1.6)
     mixing = (np.eye(3) * saturation + (1 - saturation) / 3) * rng.uniform(0.8, 1.25)
     return cv2.transform(tile, np.column_stack([mixing, rng.normal(0, 3, 3)]))
+
+
+def _has_added_thing(tile: Rgb, rng: Generator) -> bool:
+    """Paints an oval in place, unless its colour would not stand out."""
+    centre = rng.integers(3, INPUT_PX - 3, 2).tolist()
+    axes = rng.integers(2, 9, 2).tolist()
+    colour = rng.integers(0, 256, 3)
+    if np.abs(colour - tile.mean(axis=(0, 1))).max() <= 70:
+        return False
+    cv2.ellipse(tile, centre, axes, rng.uniform(0, 180), 0, 360, colour.tolist(), cv2.FILLED)
+    return True
 
 
 def train_lenet(run: Run, scenes: Sequence[LandingScene]) -> None:
@@ -44,22 +56,15 @@ def train_lenet(run: Run, scenes: Sequence[LandingScene]) -> None:
     labels = np.array([scene.is_landing for scene in used], np.int64)
     # Woods and ponds are what gets taken for grass, so they are drawn more often than streets.
     chances = np.array([0.3 if scene.is_built_up else 1.0 for scene in used])
-    chances *= np.take((1 - LANDING_SHARE, LANDING_SHARE) / np.bincount(labels, chances), labels)
+    class_shares = np.array([1 - LANDING_SHARE, LANDING_SHARE])
+    chances *= (class_shares / np.bincount(labels, chances))[labels]
 
     def loss_of_batch(rng: Generator) -> Tensor:
         picks = rng.choice(len(used), BATCH, p=chances)
         tiles, wanted = np.stack([_tile(photos[pick], rng) for pick in picks]), labels[picks]
         # No scene shows a field with one thing on it, and that is no place to land either.
         for index in np.flatnonzero((wanted == 1) & (rng.random(BATCH) < 0.12)):
-            centre, axes = (
-                rng.integers(3, INPUT_PX - 3, 2).tolist(),
-                rng.integers(2, 9, 2).tolist(),
-            )
-            colour = rng.integers(0, 256, 3)
-            if np.abs(colour - tiles[index].mean(axis=(0, 1))).max() > 70:
-                cv2.ellipse(
-                    tiles[index], centre, axes, rng.uniform(0, 180), 0, 360, colour.tolist(), -1
-                )
+            if _has_added_thing(tiles[index], rng):
                 wanted[index] = 0
         lit = np.stack([_in_other_light(tile, rng) for tile in tiles])
         # Blends of two tiles, with blended labels, keep it from learning 300 scenes by heart.

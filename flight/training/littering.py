@@ -9,6 +9,7 @@ from numpy.random import Generator
 from core.classes import Array, Rgb
 from core.photos import resize
 from data.augment.noise import log_uniform, smooth_noise
+from data.augment.optics import through_jpeg
 
 CROP_PX = 64
 UNSURE = -1.0  # In a target, beside 0 for ground and 1 for a thing.
@@ -120,5 +121,4 @@ def _through_a_camera(picture: Array, rng: Generator) -> Rgb:
     soft = cv2.GaussianBlur(picture, (0, 0), log_uniform(rng, 0.3, 1)).astype(np.uint8)
     if rng.random() < 0.7:
         return soft
-    jpeg = cv2.imencode(".jpg", soft, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(80, 98))])[1]
-    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
+    return through_jpeg(soft, quality=int(rng.integers(80, 98)))

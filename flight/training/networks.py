@@ -31,6 +31,13 @@ def _down(inputs: int, outputs: int, kernel: int = 3) -> nn.Sequential:
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU())
 
 
+def _at_each_stage(stages: nn.ModuleList, picture: Tensor) -> list[Tensor]:
+    features = [picture]
+    for stage in stages:
+        features.append(stage(features[-1]))
+    return features
+
+
 class UNetGenerator(nn.Module):
     """Pix2Pix's: 4 x 4 convolutions down, transposed ones up, and skips by concatenation."""
 
@@ -48,9 +55,7 @@ class UNetGenerator(nn.Module):
         self.head = nn.ConvTranspose2d(32, 1, 4, 2, 1)
 
     def forward(self, rgb: Tensor) -> Tensor:
-        features = list(
-            itertools.accumulate(self.down, lambda x, f: f(x), initial=self.pixels(rgb))
-        )
+        features = _at_each_stage(self.down, self.pixels(rgb))
         top = features.pop()
         for block in self.up:
             top = torch.cat([block(top), features.pop()], dim=1)
@@ -88,9 +93,7 @@ class FastGenerator(nn.Module):
         self.head = nn.Sequential(nn.Conv2d(8, 4, 3, padding=1), nn.PixelShuffle(2))
 
     def forward(self, rgb: Tensor) -> Tensor:
-        features = list(
-            itertools.accumulate(self.down, lambda x, f: f(x), initial=self.pixels(rgb))
-        )
+        features = _at_each_stage(self.down, self.pixels(rgb))
         top = features.pop()
         for narrow, block in zip(self.narrow, self.up, strict=True):
             top = block(functional.interpolate(narrow(top), scale_factor=2.0) + features.pop())

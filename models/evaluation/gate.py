@@ -139,8 +139,8 @@ def compare(old: Scores, new: Scores, where: str) -> list[Refusal]:
     if after.count > before.count + HOLD_SLACK * before.total:
         cause = f"{where}, needless holds rose from {before.count} to {after.count}."
         refusals.append(Refusal(cause, ADD_MATERIAL))
-    errors = [1 - scores.pixel_scores.get("pixel_accuracy", 1) for scores in (old, new)]
-    if errors[1] > errors[0] * ERROR_SLACK:
-        cause = f"{where}, wrong pixels rose from {errors[0]:.2%} to {errors[1]:.2%}."
+    old_share, new_share = (1 - each.pixel_scores.get("pixel_accuracy", 1) for each in (old, new))
+    if new_share > old_share * ERROR_SLACK:
+        cause = f"{where}, wrong pixels rose from {old_share:.2%} to {new_share:.2%}."
         refusals.append(Refusal(cause, ADD_MATERIAL))
     return refusals

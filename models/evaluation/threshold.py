@@ -33,9 +33,13 @@ def sweep_outcomes(outcomes: Sequence[Outcome]) -> Sweep:
     clear = [outcome for outcome in outcomes if not outcome.case.blocked]
     misses = [sum(not holds(o, threshold) for o in blocked) for threshold in THRESHOLDS]
     false_holds = [sum(holds(o, threshold) for o in clear) for threshold in THRESHOLDS]
-    # With a margin: twice the threshold must not cost a miss either.
     limit = HIGHEST_SUGGESTED if len(blocked) >= MIN_BLOCKED else 0
-    allowed = [i for i, t in enumerate(THRESHOLDS) if t <= limit and misses[i + 1] == misses[0]]
+    # For a margin, the next higher threshold must miss no more than 0 does.
+    allowed = [
+        place
+        for place, threshold in enumerate(THRESHOLDS)
+        if threshold <= limit and misses[place + 1] == misses[0]
+    ]
     best = min(allowed or [0], key=false_holds.__getitem__)
     return Sweep(THRESHOLDS, misses, false_holds, len(blocked), len(clear), THRESHOLDS[best])
 

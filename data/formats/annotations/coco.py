@@ -30,13 +30,12 @@ def read_coco(file: Path, document: Json) -> Iterator[Annotation]:
     if strays := by_photo.keys() - ids:
         raise InputError(f"has labels for a photo with the id {strays.pop()!r}, but lists none")
     # The photos of `instances_val.json` are in a folder named `val`.
-    subset = (
-        file.stem.removeprefix("instances_") + "/" if file.stem.startswith("instances_") else ""
-    )
+    kind, _, subset = file.stem.partition("_")
+    folder = f"{subset}/" if kind == "instances" and subset else ""
     for image in document["images"]:
         size_wh = int(image["width"]), int(image["height"])
         read = partial(_shapes, by_photo[image["id"]], names, size_wh)
-        yield Annotation(file, subset + image["file_name"], size_wh, read, is_one_of_many=True)
+        yield Annotation(file, folder + image["file_name"], size_wh, read, is_one_of_many=True)
 
 
 def _shapes(instances: list[Json], names: dict[int, str], size_wh: Size) -> Iterator[Shape]:
