@@ -3,7 +3,6 @@
 from typing import Any
 
 from console.setup.surveys import surveyed
-from core.camera.sources import is_simulator
 from core.checker import LaunchChecker
 from core.site.home import SHIPPED_MODEL, Home
 from core.site.settings import Settings
@@ -20,14 +19,3 @@ def demo_settings(home: Home, overrides: dict[str, Any]) -> Settings:
     camera = welcome_camera()
     frames = ((f"{time_s} s", camera.render(time_s).rgb) for time_s in SURVEYED_AT_S)
     return surveyed(home, LaunchChecker(SHIPPED_MODEL), Settings(corridor=OWN_CORRIDOR), frames)
-
-
-def has_the_demos_lens(settings: Settings) -> bool:
-    """As after an Apply on the simulator. It would give a real camera wrong ranges."""
-    corridor = settings.corridor
-    return (
-        corridor is not None
-        and is_simulator(settings.source)
-        and corridor.camera_height_m == OWN_CORRIDOR.camera_height_m
-        and corridor.fov_deg == OWN_CORRIDOR.fov_deg
-    )

@@ -41,7 +41,7 @@ def survey(
 ) -> None:
     """Learn the view, prove it, and save it with the settings."""
     from console.setup import surveys
-    from core.camera.sources import is_simulator, normalised
+    from core.camera.sources import normalised
     from core.checker import LaunchChecker
     from core.drawing import draw_survey
     from core.files.atomic import write_atomically
@@ -53,8 +53,6 @@ def survey(
     site = Home.locate(home)
     store, checker = SettingsStore(site), LaunchChecker(model or site.model_in_use())
     settings, revision = store.load_for_a_new_survey()
-    if footage or not is_simulator(source or settings.source):
-        _require_own_lens(settings, given)
     settings = replace(settings, **given.window_overrides())
     if source is not None:
         settings = replace(settings, source=normalised(source))
@@ -84,16 +82,6 @@ def survey(
         typer.echo(
             f"{surveys.describe(fixture, settings)}: in the way, it holds. If it is scenery, run "
             f"`safelaunch survey --accept {fixture.number}`."
-        )
-
-
-def _require_own_lens(saved: "Settings", given: options.RuleOptions) -> None:
-    from console.demo import has_the_demos_lens
-
-    if has_the_demos_lens(saved) and None in (given.camera_height, given.fov):
-        raise InputError(
-            "the saved height and field of view are the simulator's; "
-            "give this camera's with --camera-height and --fov"
         )
 
 

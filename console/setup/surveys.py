@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from console.setup.own_lens import require_own_lens
 from core.camera.capture import Frame
 from core.camera.footage import Footage
 from core.checker import LaunchChecker
@@ -28,6 +29,7 @@ FRAMES = 16  # Enough to tell what stays from what passes.
 MOST_PHOTOS = 32
 WATCH_S = 30.0
 LONGEST_VIDEO_FRAMES = 3000  # Of a longer one, only the start is used.
+LENS = {"camera_height_m", "fov_deg"}
 NamedFrames = Iterator[tuple[str, Rgb]]
 
 
@@ -63,12 +65,14 @@ def surveyed(
     given = given or {}
     fields = (asdict(settings.corridor) if settings.corridor else {}) | given
     has_corridor = bool(fields.keys() - {"horizon", "roll_deg"})
-    if has_corridor and not {"camera_height_m", "fov_deg"} <= fields.keys():
+    if has_corridor and not fields.keys() >= LENS:
         raise InputError("a corridor needs both --camera-height and --fov")
     for name, value in fields.items():  # A wrong value is refused before the long wait.
         require_between(name, value, *CORRIDOR_LIMITS[name])
     seen = look_at(checker, frames)
     view = view_of(seen)
+    if not given.keys() >= LENS:
+        require_own_lens(settings, view.picture)
     corridor = None
     if view.horizon is None and not has_corridor and "horizon" in fields:
         view = replace(view, horizon=Horizon(fields["horizon"], fields.get("roll_deg", 0.0)))

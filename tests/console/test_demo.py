@@ -1,11 +1,16 @@
+import pytest
+
 from console.demo import demo_settings
+from console.setup.surveys import surveyed
 from console.site import Site
+from core import InputError
 from core.checker import LaunchChecker
 from core.live.engine import Engine
 from core.site.home import SHIPPED_MODEL
 from core.site.settings import Settings, SettingsStore
 from core.site.sun import Position
 from data.simulator.camera import welcome_camera
+from tests import shore
 
 
 def test_a_new_home_gets_a_surveyed_corridor_that_clears_and_holds(home):
@@ -35,3 +40,12 @@ def test_saving_the_position_does_not_save_the_simulators_corridor(home):
     assert site.engine.settings.corridor
     site.change_settings(position=position)
     assert SettingsStore(home).load()[0] == Settings(position=position)
+
+
+def test_a_real_camera_is_not_surveyed_with_the_simulators_lens(home, checker):
+    demo, real = demo_settings(home, {}), [("real.jpg", shore.frame())]
+    with pytest.raises(InputError, match="are the simulator's"):
+        surveyed(home, checker, demo, real)
+    assert surveyed(home, checker, demo, [("later", welcome_camera().render(50).rgb)]).corridor
+    own = surveyed(home, checker, demo, real, {"camera_height_m": 3, "fov_deg": 62})
+    assert surveyed(home, checker, own, real).corridor == own.corridor

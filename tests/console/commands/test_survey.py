@@ -4,8 +4,7 @@ import re
 import pytest
 
 from core.photos import encode_jpeg
-from core.site.settings import NO_FILE, Settings, SettingsStore
-from flight.rehearsal import OWN_CORRIDOR
+from core.site.settings import SettingsStore
 from tests.shore import frame
 
 CAMERA = ("--camera-height", 5, "--fov", 62)
@@ -60,9 +59,6 @@ def test_a_refused_survey_saves_nothing(cli, save, home):
     assert cli("survey", "day.jpg", "--horizon", 0.35).returncode == 0
 
 
-def test_a_real_camera_is_not_surveyed_with_the_simulators_lens(cli, save, home):
-    SettingsStore(home).save(Settings(corridor=OWN_CORRIDOR), revision=NO_FILE)
-    assert "are the simulator's" in cli("survey", save("day.jpg", frame())).stderr
-    assert "are the simulator's" in cli("survey", "--source", "day.jpg").stderr
-    assert cli("survey", "day.jpg", *CAMERA).returncode == 0
-    assert "by itself" in cli("survey", "--accept", 1, "--source", "day.jpg").stderr
+def test_a_fixture_cannot_be_accepted_for_another_source(cli, save):
+    refusal = cli("survey", "--accept", 1, "--source", save("day.jpg", frame())).stderr
+    assert "by itself" in refusal
