@@ -75,7 +75,8 @@ class LaunchChecker:
             first.at_window(window)
         if framing.geometry:
             look_along(first, framing.geometry, framing.unwatched)
-        return take_second_looks(self.second_look, first, framing.searched, framing.beside)
+        network = self.second_look.answers_to
+        return take_second_looks(network, first, framing.searched, framing.beside)
 
 
 def _require_frame(rgb: object) -> None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -91,3 +92,11 @@ class ProvenNetwork:
 
     def __call__(self, rgb: Rgb) -> Array:
         return run(self._session, rgb)
+
+    def answers_to(self, pictures: Sequence[Rgb]) -> Sequence[Array]:
+        """In one run if the model takes a batch, so that its weights are fetched only once."""
+        takes_a_batch = self._session.get_inputs()[0].shape[0] != 1
+        if not (takes_a_batch and pictures):
+            return [self(rgb) for rgb in pictures]
+        batch = np.concatenate([as_input(rgb) for rgb in pictures])
+        return list(self._session.run(None, {"rgba": batch})[0])

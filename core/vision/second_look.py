@@ -1,6 +1,6 @@
 """The second look: a close-up of each candidate, from the frame at the camera's own resolution."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import chain, islice
 
 import cv2
@@ -23,7 +23,10 @@ OUTLINE_DEPTH = 1.0  # A faint candidate's outline runs this far below its peak.
 
 
 def take_second_looks(
-    network: Callable[[Rgb], Array], first: FirstLook, way: Array, beside: Array | None = None
+    network: Callable[[Sequence[Rgb]], Sequence[Array]],
+    first: FirstLook,
+    way: Array,
+    beside: Array | None = None,
 ) -> Evidence:
     """Looks for candidates in the cells of the `way`, and then for likelier ones `beside` it."""
     evidence = Evidence.of_first_look(first.frame, first.logits)
@@ -34,8 +37,10 @@ def take_second_looks(
     if beside is not None:
         others = find_candidates(odds, above=LIKELY, below=SURE, within=beside & ~is_hidden)
         found = chain(found, others)
-    for candidate in islice(found, MOST_LOOKS):
-        second_odds = float(network(close_up_of(candidate, first)).flat[0])
+    candidates = list(islice(found, MOST_LOOKS))
+    answers = network([close_up_of(candidate, first) for candidate in candidates])
+    for candidate, answer in zip(candidates, answers, strict=True):
+        second_odds = float(answer.flat[0])
         combined = FIRST_WEIGHT * candidate.peak_odds + SECOND_WEIGHT * second_odds + BIAS
         _give_odds(evidence, candidate, combined)
     return evidence

@@ -58,11 +58,18 @@ class _Examples(quantization.CalibrationDataReader):  # type: ignore[misc]
 
 def float_onnx(network: Network) -> onnx.ModelProto:
     side_px = network.fixed_side_px or 64
-    free_axes = {"pixels": {1: "height", 2: "width"}, "logits": {1: "rows", 2: "columns"}}
     exported = _ChannelsLast(network)
     example = torch.zeros(1, side_px, side_px, exported.input_channels)
-    free = None if network.fixed_side_px else free_axes
+    free = _free_axes(network)
     return onnx.load_from_string(to_onnx(exported, example, input_name="pixels", free_axes=free))
+
+
+def _free_axes(network: Network) -> dict[str, dict[int, str]] | None:
+    if isinstance(network, SecondLook):
+        return {"pixels": {0: "batch"}, "logits": {0: "batch"}}
+    if network.fixed_side_px:
+        return None
+    return {"pixels": {1: "height", 2: "width"}, "logits": {1: "rows", 2: "columns"}}
 
 
 def with_byte_input(model: onnx.ModelProto, network: Network) -> bytes:

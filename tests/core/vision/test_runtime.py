@@ -1,6 +1,7 @@
 import json
 import shutil
 
+import numpy as np
 import pytest
 
 from core import InputError, LaunchChecker
@@ -17,3 +18,12 @@ def test_a_damaged_model_and_a_wrong_answer_are_refused(tmp_path):
     (folder / "model.onnx").write_bytes((folder / "model.onnx").read_bytes()[:-9])
     with pytest.raises(InputError, match="damaged"):
         LaunchChecker(folder)
+
+
+@pytest.mark.parametrize("count", [0, 1, 5])
+@pytest.mark.parametrize("name", ["first_look", "second_look"], ids=["one at a time", "a batch"])
+def test_pictures_get_the_same_answers_together_as_alone(checker, name, count):
+    network = getattr(checker, name)
+    pictures = list(np.random.default_rng(0).integers(0, 256, (count, 64, 64, 3), np.uint8))
+    alone = [network(rgb) for rgb in pictures]
+    assert np.array_equal(network.answers_to(pictures), alone)

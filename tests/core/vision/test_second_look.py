@@ -16,7 +16,9 @@ def after_second_looks(peaks, answer):
     for (x, y), odds in peaks.items():
         first.logits[y : y + 2, x : x + 2, 0] = odds
     everywhere = np.ones((135, 240), bool)
-    return take_second_looks(lambda rgb: np.float32([answer]), first, everywhere)
+    return take_second_looks(
+        lambda pictures: np.full((len(pictures), 1), answer), first, everywhere
+    )
 
 
 @pytest.mark.parametrize(
