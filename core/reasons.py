@@ -178,7 +178,7 @@ MEANINGS = {
         is_outage=True,
     ),
     Reason.LAGGING: Meaning(
-        "The picture is arriving late. Check the way yourself, then the network.",
+        "The picture is arriving late. Check the way yourself.",
         needs_reconnecting=True,
         is_outage=True,
     ),

@@ -164,6 +164,7 @@ class MjpegCamera:
 
     def __init__(self, frames: Sequence[bytes], *, fps: float = 15) -> None:
         self.frames, self.mode = frames, "play"
+        self.position_s = 0.0  # How far into the frames it has sent.
         camera, started_s = self, time.monotonic()
 
         class Handler(BaseHTTPRequestHandler):
@@ -180,6 +181,7 @@ class MjpegCamera:
                         head = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n"
                         if camera.mode != "hang":
                             self.wfile.write(head % len(jpeg) + jpeg + b"\r\n")
+                        camera.position_s = tick % len(frames) / fps
                         due_s = max(due_s + 1 / fps, time.monotonic())
                         time.sleep(max(0, due_s - time.monotonic()))
 

@@ -12,13 +12,15 @@ from console.devtools.rig import Server, find_program, free_port
 from core.classes import Rgb
 
 FPS = 15
-# As an IP camera is set up: 4 Mbit/s, a key frame every 2 s, and no frames out of order.
-ENCODING = {"preset": "veryfast", "tune": "zerolatency", "g": "30", "b": "4M"}
+# As an IP camera is set up, with no frames out of order. At 15 a second, that is 4 Mbit/s.
+ENCODING = {"preset": "veryfast", "tune": "zerolatency"}
+BITS_A_FRAME, KEY_EVERY_S = 4_000_000 // FPS, 2
 
 
-def write_film(path: Path, frames: Iterable[Rgb]) -> Path:
+def write_film(path: Path, frames: Iterable[Rgb], *, fps: int = FPS) -> Path:
     with av.open(path, "w") as file:
-        stream = file.add_stream("libx264", FPS, ENCODING)
+        rates = {"b": str(BITS_A_FRAME * fps), "g": str(KEY_EVERY_S * fps)}
+        stream = file.add_stream("libx264", fps, ENCODING | rates)
         assert isinstance(stream, av.VideoStream)
         for number, rgb in enumerate(frames):
             if number == 0:
@@ -47,16 +49,17 @@ class RtspCamera:
     def _send(self, film: Path) -> None:
         over_tcp = {"rtsp_transport": "tcp"}
         with av.open(film) as file, av.open(self.url, "w", "rtsp", over_tcp) as link:
+            fps = round(float(file.streams.video[0].average_rate or FPS))
             stream = link.add_stream_from_template(file.streams.video[0])
             stored = [(bytes(packet), packet.is_keyframe) for packet in file.demux() if packet.size]
             started_s, number = time.monotonic(), 0
-            while not self._closing.wait(started_s + number / FPS - time.monotonic()):
+            while not self._closing.wait(started_s + number / fps - time.monotonic()):
                 content, is_key = stored[number % len(stored)]
                 packet = av.Packet(content)
                 packet.stream, packet.is_keyframe = stream, is_key
-                packet.time_base, packet.pts, packet.dts = Fraction(1, FPS), number, number
+                packet.time_base, packet.pts, packet.dts = Fraction(1, fps), number, number
                 link.mux(packet)
-                self.position_s = number % len(stored) / FPS
+                self.position_s = number % len(stored) / fps
                 number += 1
 
     def close(self) -> None:

@@ -1,6 +1,7 @@
 """RTSP cameras, and other streams that FFmpeg decodes."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import av
@@ -24,6 +25,7 @@ _OPTIONS = {
 }
 # Start on the first packet, and keep it: it may be the only key frame for many seconds.
 QUICK_START = {"probesize": "32", "analyzeduration": "1", "fpsprobesize": "0"}
+RECENT_PACKETS = 30
 _STATUSES: dict[type[av.FFmpegError], int] = {
     av.error.HTTPUnauthorizedError: 401,
     av.error.HTTPForbiddenError: 403,
@@ -59,15 +61,29 @@ def decoded(container: InputContainer, *, opening_s: float, is_live: bool) -> It
         raise InputError(faults.NOT_VIDEO)
     stream = container.streams.video[0]
     stream.codec_context.thread_count = 1  # Each further thread would hold back one frame.
+    decodings: deque[tuple[float, float]] = deque(maxlen=RECENT_PACKETS)  # Start and end of each.
     for packet in container.demux(stream):
+        started_s = now_s()
         try:
             frames = packet.decode()
         except av.error.InvalidDataError:
             continue  # Until the first key frame, or after a lost packet.
+        decodings.append((started_s, now_s()))
         for frame in frames:
             # Known from the camera's first report, if it sends any.
             began_us = container.start_time_realtime
             stamp_s = None if frame.pts is None else frame.time
             clock_s = began_us / 1e6 + stamp_s if began_us and stamp_s is not None else None
-            timing = Timing(stamp_s=stamp_s, clock_s=clock_s, opening_s=opening_s)
+            timing = Timing(
+                stamp_s=stamp_s,
+                clock_s=clock_s,
+                opening_s=opening_s,
+                decoding_share=_share_of_time(decodings),
+            )
             yield Shot(partial(upright, frame), is_live, timing, frame.is_corrupt)
+
+
+def _share_of_time(spells: Sequence[tuple[float, float]]) -> float:
+    """How much of the time from the first start to the last end the spells fill."""
+    whole_s = spells[-1][1] - spells[0][0]
+    return sum(end - start for start, end in spells) / whole_s if whole_s else 0.0

@@ -16,6 +16,7 @@ class Timing:
     clock_s: float | None = None  # The camera's clock, which does not.
     backlog_s: float = 0.0  # How long it may have waited behind other frames.
     opening_s: float = 0.0  # How long its connection took to answer.
+    decoding_share: float = 0.0  # How much of the reader's recent time went on decoding.
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from core.errors import InputError
 from core.live.clear_spell import LIFETIME_S, Monitor
 from core.live.current_verdict import Reading, Sighting
 from core.live.freeze import FreezeWatch
-from core.live.lateness import MAX_LAG_S, SLOW_GAP_S, Lateness
+from core.live.lateness import MAX_LAG_S, SLOW_GAP_S, Lateness, why_late
 from core.live.over_time import SecondOpinion, Watch
 from core.live.view_guard import ViewGuard
 from core.reasons import Reason
@@ -256,7 +256,7 @@ class Engine:
         if frame.live and lateness.is_too_slow and lag_s <= MAX_LAG_S:
             self._interrupt(Reason.TOO_SLOW)
         elif lag_s > MAX_LAG_S or late_s >= SLOW_GAP_S:
-            self._interrupt(Reason.LAGGING, f"{late_s:.1f} s behind.")
+            self._interrupt(Reason.LAGGING, why_late(frame.timing, late_s))
         else:
             self._check(frame, source, taken_s=frame.arrived_s - late_s)
 

@@ -12,6 +12,17 @@ CLOCK_DOUBT_S = 0.3
 # When a stalled connection ends, the decoder lets go of its last frame or two, which are late.
 LEAST_LATE_FRAMES = 4
 SLOW_GAP_S = 0.8  # With frames this far apart, a verdict expires before the next one comes.
+BUSY_DECODING = 0.7  # A late stream that keeps the decoder this busy is not waiting on the network.
+
+
+def why_late(timing: Timing, late_s: float) -> str:
+    """For the operator, who must know what to mend."""
+    if timing.decoding_share < BUSY_DECODING:
+        return f"{late_s:.1f} s behind. Look at the network."
+    return (
+        f"{late_s:.1f} s behind. This computer decodes the stream too slowly: if it does not catch "
+        "up, lower the camera's frame rate or use its MJPEG stream."
+    )
 
 
 class LagMeter:

@@ -1,11 +1,12 @@
-"""The console on a tenth of one core, with 1080p H.264: is it still safe, and of any use?"""
+"""The console on a tenth of one core, with a 1080p camera: is it still safe, and of any use?"""
 
 import itertools
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -21,13 +22,17 @@ from console.devtools.benchmark.load import (
     sea_film,
     survey_film,
 )
-from console.devtools.rig import Console
-from console.devtools.rtsp_camera import RtspCamera
+from console.devtools.rig import Console, MjpegCamera
+from console.devtools.rtsp_camera import FPS, RtspCamera, write_film
+from core.camera.video import read_video
+from core.classes import Rgb
+from core.photos import encode_jpeg
 from core.site.home import Home
 
 SHARE, PERIOD_S = 0.1, 0.05
 CLEARING_S = 7  # The boat is remembered for 3 s, and then comes the clear spell.
-LAPS = 5
+LAPS = 3
+LOW_FPS = 5
 ASK_EVERY_S = 0.25
 
 
@@ -69,7 +74,7 @@ def _throttled(console: Console) -> Iterator[None]:
         thread.join()
 
 
-def _ask(console: Console, camera: RtspCamera) -> Answer:
+def _ask(console: Console, camera: RtspCamera | MjpegCamera) -> Answer:
     time.sleep(ASK_EVERY_S)
     asked_s = time.perf_counter()
     is_safe = console.verdict()["verdict"] == "safe"
@@ -82,18 +87,35 @@ def _frames_checked(console: Console) -> int:
 
 
 def measure(bench: Bench) -> Rows:
-    film, home = sea_film(bench), Home(bench.folder / "home")
-    with closing(RtspCamera(film)) as camera:
-        survey_film(home, film, camera.url, SEA)
-        with closing(Console(home.root)) as console:
-            console.wait_for("safe")
-            frames, used_s, started_s = _frames_checked(console), cpu_s(console), time.monotonic()
-            answers = []
-            with _throttled(console):
-                while (took_s := time.monotonic() - started_s) < LAPS * FILM_S:
-                    answers.append(_ask(console, camera))
-            yield "share of a core used", f"{(cpu_s(console) - used_s) / took_s:.1%}"
-            yield "frames checked a second", f"{(_frames_checked(console) - frames) / took_s:.1f}"
+    film = sea_film(bench)
+
+    def fewer_frames() -> Iterator[Rgb]:
+        return (rgb for _, rgb in itertools.islice(read_video(film), 0, None, FPS // LOW_FPS))
+
+    slower_film = write_film(bench.folder / "slower.mp4", fewer_frames(), fps=LOW_FPS)
+    jpegs = [encode_jpeg(rgb) for rgb in fewer_frames()]
+    cameras: dict[str, Callable[[], RtspCamera | MjpegCamera]] = {
+        f"H.264 at {FPS} fps": lambda: RtspCamera(film),
+        f"H.264 at {LOW_FPS} fps": lambda: RtspCamera(slower_film),
+        f"MJPEG at {LOW_FPS} fps": lambda: MjpegCamera(jpegs, fps=LOW_FPS),
+    }
+    for name, start in cameras.items():
+        with closing(start()) as camera:
+            for what, figure in _watched(camera, film, Home(bench.folder / name)):
+                yield f"{name}: {what}", figure
+
+
+def _watched(camera: RtspCamera | MjpegCamera, film: Path, home: Home) -> Rows:
+    survey_film(home, film, camera.url, SEA)
+    with closing(Console(home.root)) as console:
+        console.wait_for("safe")
+        frames, used_s, started_s = _frames_checked(console), cpu_s(console), time.monotonic()
+        answers = []
+        with _throttled(console):
+            while (took_s := time.monotonic() - started_s) < LAPS * FILM_S:
+                answers.append(_ask(console, camera))
+        yield "share of a core used", f"{(cpu_s(console) - used_s) / took_s:.1%}"
+        yield "frames checked a second", f"{(_frames_checked(console) - frames) / took_s:.1f}"
     clear = [answer.is_safe for answer in answers if CLEARING_S <= answer.position_s < BOAT_FROM_S]
     latest_s = max((answer.position_s for answer in answers if answer.is_safe), default=0)
     waits_ms = np.percentile([answer.took_s * 1000 for answer in answers], (50, 99))
