@@ -32,6 +32,9 @@ class Tower:
     def now(self):
         return self.clock_s + self.wall_offset_s
 
+    def change(self, **settings):
+        self.engine._in_force.settings = replace(self.engine.settings, **settings)
+
     def show(self, rgb=None, *reasons, seconds=1, fps=5, forecast=None, has_seen_motion=True):
         """The frame's own reasons count too. Without a frame there are only those given."""
         result = None if rgb is None else self._checked(rgb)

@@ -5,7 +5,6 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
-from dataclasses import replace
 from typing import Any
 
 from core.camera.capture import OPEN_LIMIT_S, CameraError, Capture, Frame, Opener
@@ -17,13 +16,14 @@ from core.errors import InputError
 from core.live.clear_spell import LIFETIME_S, Monitor
 from core.live.current_verdict import Reading, Sighting
 from core.live.freeze import FreezeWatch
+from core.live.in_force import InForce
 from core.live.lateness import MAX_LAG_S, SLOW_GAP_S, Lateness, why_late
 from core.live.over_time import SecondOpinion, Watch
 from core.live.view_guard import ViewGuard
 from core.reasons import Reason
 from core.site.home import Home
-from core.site.settings import NO_FILE, Settings, SettingsStore
-from core.site.survey_file import recorded_view, save_recorded_view
+from core.site.settings import Settings
+from core.site.survey_file import save_recorded_view
 from core.view.survey import Survey
 
 MAX_FPS = 15.5
@@ -31,15 +31,14 @@ HUNG_AFTER_S = 3.0
 RECONNECT_AFTER_S = 10.0  # Of a stream that stays late or frozen.
 RETRY_S = (0.25, 0.5, 1.0, 2.0, 4.0)
 POLL_S = 0.2
+SLOW_CHECK_S = 0.4  # Two such checks and the wait for a frame outlast a verdict.
+SLOW_COMPUTER = "This computer is slow to check a picture. Give it less other work."
 
 log = logging.getLogger(__name__)
 
 
 class Engine:
-    """`overrides` are settings given on the command line, in force until the next Apply.
-
-    `without_file` are the settings of a home that has saved none.
-    """
+    """See `InForce` for `overrides` and `without_file`."""
 
     def __init__(
         self,
@@ -51,29 +50,37 @@ class Engine:
         second_opinion: SecondOpinion | None = None,
     ) -> None:
         self._second_opinion = second_opinion
-        self.home, self.opener, self.store = home, opener, SettingsStore(home)
-        self._overrides, self._without_file = overrides or {}, without_file
+        self._in_force = InForce(home, overrides or {}, without_file)
+        self.home, self.opener, self.store = home, opener, self._in_force.store
         self.checker = LaunchChecker(home.model_in_use())
         self.listeners: list[Callable[[], None]] = []
         self.frames_checked = 0
         self.check_s = 0.0
         self.turned_s = now_s()  # When the loop last went round, with or without a camera.
         self.model_error: str | None = None
-        self.settings_error: str | None = None
-        self.revision = NO_FILE
         self._lock = threading.Lock()
         self._monitor = Monitor(0)
         self._sighting: Sighting | None = None
         self._detail: str | None = None
         self._source: str | None = None
         self._newest: Frame | None = None
-        self._take_settings()
-        if self.settings_error:
-            self._use(self.store.last_good(), None)  # So that Set up has a picture to show.
+        self._start_afresh()
         self._stopping = threading.Event()
         self._threads = [
             threading.Thread(target=job, daemon=True) for job in (self._run, self._follow_home)
         ]
+
+    @property
+    def settings(self) -> Settings:
+        return self._in_force.settings
+
+    @property
+    def settings_error(self) -> str | None:
+        return self._in_force.error
+
+    @property
+    def revision(self) -> str:
+        return self._in_force.revision
 
     def start(self) -> None:
         for thread in self._threads:
@@ -90,13 +97,15 @@ class Engine:
             moment_s, taken_s = now_s(), self._monitor.taken_s
             age_s = None if taken_s is None else moment_s - taken_s
             invalid = self.settings_error
+            reasons = (Reason.SETTINGS_INVALID,) if invalid else self._monitor.reasons(moment_s)
+            is_too_slow = Reason.STALE in reasons and self.check_s > SLOW_CHECK_S
             return Reading(
-                reasons=(Reason.SETTINGS_INVALID,) if invalid else self._monitor.reasons(moment_s),
+                reasons=reasons,
                 frame_age_s=age_s,
                 sighting=self._sighting if age_s is not None and age_s <= LIFETIME_S else None,
                 settings=self.settings,
                 model=self.checker.first_look.version,
-                detail=invalid or self._detail,
+                detail=invalid or (SLOW_COMPUTER if is_too_slow else self._detail),
             )
 
     def frame_after(self, moment_s: float) -> Frame:
@@ -115,8 +124,7 @@ class Engine:
             return self.settings, self.revision
 
     def apply(self, settings: Settings, *, revision: str) -> None:
-        self.store.save(settings, revision=revision)
-        self._overrides = {}
+        self._in_force.save(settings, revision=revision)
         self._reload_settings()
 
     @property
@@ -125,47 +133,22 @@ class Engine:
         return self._guard.survey
 
     def overridden(self) -> list[str]:
-        """The saved settings that the command line replaces."""
-        is_saved = self.revision != NO_FILE
-        changed = (n for n, value in self._overrides.items() if value != getattr(self._saved, n))
-        return list(changed) if is_saved else []
+        return self._in_force.overridden()
 
     def _wanted_capture(self) -> tuple[str, str | None, int]:
         settings = self.settings
         return settings.source, settings.certificate, finest_look_px(settings.corridor)
 
-    def _take_settings(self) -> None:
-        """From the file. If that fails, the old ones stay, and every verdict is a hold."""
-        had_file = self.revision != NO_FILE
-        try:
-            self.revision = self.store.revision()
-            if self.revision == NO_FILE and had_file:
-                raise InputError(f"{self.home.settings}: the file is gone")
-            saved, self.revision = self.store.load()
-            if self.revision == NO_FILE:
-                saved = self._without_file or saved
-            source = self._overrides.get("source", saved.source)
-            self._use(saved, saved.survey or recorded_view(self.home.surveys, source))
-        except (InputError, OSError) as error:
-            self.settings_error = str(error)
-            return
-        self.settings_error = None
-        if self.revision != NO_FILE:
-            with suppress(OSError):  # A full disk must not stop the verdict.
-                self.store.keep_as_good(saved)
-
-    def _use(self, saved: Settings, survey: Survey | None) -> None:
-        self._saved, self.settings = saved, replace(saved, **self._overrides)
-        self._monitor.clear_spell_s = self.settings.clear_spell_s
-        if self.settings.source != self._source:
-            self._source, self._freeze, self._lateness = (
-                self.settings.source,
-                FreezeWatch(),
-                Lateness(),
-            )
-        second_opinion = self._second_opinion if self.settings.second_opinion else None
+    def _start_afresh(self) -> None:
+        """What was gathered over time was gathered under other settings."""
+        settings = self.settings
+        self._monitor.clear_spell_s = settings.clear_spell_s
+        if settings.source != self._source:
+            self._source = settings.source
+            self._freeze, self._lateness = FreezeWatch(), Lateness()
+        second_opinion = self._second_opinion if settings.second_opinion else None
         self._watch = Watch(second_opinion, self._freeze)
-        self._guard = ViewGuard(survey)
+        self._guard = ViewGuard(self._in_force.survey)
 
     def forget_lateness(self) -> None:
         """A person has measured the delay that there is now, so lateness counts from here."""
@@ -173,7 +156,8 @@ class Engine:
 
     def _reload_settings(self) -> None:
         with self._lock:
-            self._take_settings()
+            if self._in_force.reload():
+                self._start_afresh()
             self._monitor.interrupt(Reason.SETTINGS_CHANGED)
             self._sighting = self._detail = None
         self._notify()
@@ -189,7 +173,7 @@ class Engine:
                     tried = wanted
                     # The old model keeps checking until the new one has passed its own test.
                     self.checker, self.model_error = LaunchChecker(wanted), None
-            except (InputError, OSError) as error:
+            except Exception as error:  # If this thread died, no edit would be seen again.
                 self.model_error = str(error)
 
     def _interrupt(self, reason: Reason, detail: str | None = None) -> None:

@@ -1,7 +1,6 @@
 import errno
 import io
 import threading
-from dataclasses import replace
 
 import av
 import pytest
@@ -132,7 +131,7 @@ def test_json_is_read_as_windows_saves_it(tower, api, sea):
 def test_the_report_tells_the_periods_story(tower, api, home, sea, site):
     tower.show(sea, seconds=20, fps=1)
     api.post("/api/launches", json={"pilot": "<script>", "heading_deg": 90, "override": "rescue"})
-    tower.engine.settings = replace(tower.engine.settings, threshold=7)
+    tower.change(threshold=7)
     tower.show(None, Reason.CAMERA_LOST, seconds=61, fps=1)
     settle(tower)
     days = "from=2025-06-01&to=2025-06-30"

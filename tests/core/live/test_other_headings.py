@@ -42,7 +42,7 @@ def test_a_window_watches_no_heading(home, monkeypatch, sea):
 
 def test_a_zone_that_nobody_accepted_for_that_heading_holds_it(tower):
     zone = Window(0.74, 0.45, 0.76, 0.52)
-    tower.engine.settings = replace(tower.engine.settings, ignore=(zone,))
+    tower.change(ignore=(zone,))
     tower.show(shore.frame(), seconds=3, fps=2)
     assert reasons(tower, 0, -17, 17) == [[], [], ["heading_not_watched"]]
 
