@@ -18,8 +18,8 @@ from console.alerts import courier
 from console.alerts.alarms import Patience
 from core.errors import InputError, require_between
 from core.files.atomic import locked, write_atomically
+from core.files.toml import MAX_FILE_BYTES, read_table, validated
 from core.site.home import Home
-from core.site.settings import MAX_FILE_BYTES, read_table, validated
 
 CONTACTS_FORMAT = 1
 MAX_ADDRESSES = 20
