@@ -13,9 +13,7 @@ import tomli_w
 from core.camera.sources import SIMULATOR
 from core.errors import InputError, require_between
 from core.files.atomic import locked, write_atomically
-from core.files.toml import MAX_FILE_BYTES as MAX_FILE_BYTES
-from core.files.toml import read_table as read_table
-from core.files.toml import validated as validated
+from core.files.toml import MAX_FILE_BYTES, read_table, validated
 from core.rules import Rules
 from core.site.home import Home
 from core.site.sun import Position
