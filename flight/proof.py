@@ -9,7 +9,7 @@ import numpy as np
 
 from core.checker import LaunchChecker
 from core.classes import Array, Rgb
-from core.corridor.coverage import coverage, largest_passed_m, mounting_warning
+from core.corridor.coverage import Coverage, coverage, largest_passed_m, mounting_warning
 from core.corridor.geometry import Geometry
 from core.errors import InputError
 from core.obstacles import Obstacle
@@ -50,7 +50,7 @@ class Proof:
     def sentences(self) -> list[str]:
         lines = []
         for kind, tries in self.tried.items():
-            missed = ", ".join(f"{range_m:.0f}" for range_m, is_found in tries if not is_found)
+            missed = _listed([f"{range_m:.0f}" for range_m, is_found in tries if not is_found])
             if not tries:
                 lines.append(f"No open water was in view to put a {kind} on.")
             elif missed:
@@ -164,9 +164,24 @@ def blind_spots(framing: Framing) -> list[str]:
         return lines
     seen = coverage(geometry, framing.unwatched)
     lines = [f"The first {seen.in_view_from_m:.0f} m are under the picture's edge, and unwatched."]
-    if stretches := ", ".join(f"{start:.0f} to {end:.0f} m" for start, end in seen.hidden_m):
+    if stretches := _listed([f"{start:.0f} to {end:.0f} m" for start, end in _hidden_m(seen)]):
         lines.append(f"Zones or scenery leave water unwatched from {stretches}.")
     if threshold:
         far_m, side_m = geometry.corridor.length_m, largest_passed_m(geometry, threshold)
         lines.append(f"At {far_m:.0f} m, the threshold lets pass a thing {side_m:.1f} m across.")
     return [*lines, *filter(None, [mounting_warning(geometry)])]
+
+
+def _hidden_m(seen: Coverage) -> list[tuple[float, float]]:
+    """The stretches beyond the picture's edge. Those that touch are joined."""
+    stretches: list[tuple[float, float]] = []
+    for start_m, end_m in seen.hidden_m:
+        if stretches and start_m <= stretches[-1][1]:
+            stretches[-1] = stretches[-1][0], end_m
+        elif end_m > seen.in_view_from_m:
+            stretches.append((max(start_m, seen.in_view_from_m), end_m))
+    return stretches
+
+
+def _listed(words: list[str]) -> str:
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)

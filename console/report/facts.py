@@ -6,7 +6,7 @@ from itertools import groupby
 
 from core.record.accounts import Account, account, within_record
 from core.record.events import LASTING_S, Event, Kind, outages_and_setups
-from core.record.wording import duration, setup_in_words
+from core.record.wording import CORRIDOR_NAMES, duration, setup_in_words
 from core.site.journal import Journal, local_time, span_of_days
 from core.site.states import State
 from core.site.sun import Position
@@ -63,5 +63,11 @@ def happenings(journal: Journal, start: int, end: int) -> Happenings:
 def _differences(before: State, after: State) -> str:
     old, new = setup_in_words(before), setup_in_words(after)
     changed = [name for name in old | new if old.get(name) != new.get(name)]
-    lines = [f"{name}: {old.get(name, 'none')} → {new.get(name, 'none')}" for name in changed]
+    lines = []
+    if old.keys() & CORRIDOR_NAMES and not new.keys() & CORRIDOR_NAMES:
+        lines.append("Corridor: off")
+        changed = [name for name in changed if name not in CORRIDOR_NAMES]
+    for name in changed:
+        was = f"{old[name]} → " if name in old else ""
+        lines.append(f"{name}: {was}{new.get(name, 'none')}")
     return "; ".join(lines) or "A slight change of the settings"

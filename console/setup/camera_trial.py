@@ -62,7 +62,8 @@ def try_camera(engine: Engine, settings: Settings) -> Trial:
     problems = [fault.meaning.advice for fault in faults] + _shortcomings(frame, seen)
     width, height = frame.size_wh
     rate = f"{1 / max(gap_s, 0.008):.0f} frames a second"
-    facts = f"{width} × {height} pixels, {rate}, at least {delay_s:.1f} s late."
+    delay = f", at least {delay_s:.1f} s late" if round(delay_s, 1) else ""
+    facts = f"{width} × {height} pixels, {rate}{delay}."
     return Trial(draw_overlay(judge(seen)), facts, problems)
 
 

@@ -20,6 +20,7 @@ _CORRIDOR = {
     "tide_m": ("Tide", "m"),
     "horizon_error_deg": ("Horizon error", "°"),
 }
+CORRIDOR_NAMES = {name for name, _ in _CORRIDOR.values()}
 _OTHERS = {
     "threshold": ("Threshold", "pixels"),
     "clear_spell_s": ("Clear spell", "s"),
