@@ -10,7 +10,7 @@ from core.corridor.bodies import Body, find_bodies, greatest_per_column, true_si
 from core.corridor.geometry import Geometry
 from core.obstacles import Obstacle
 from core.vision.evidence import Evidence
-from core.vision.findings import Thing, describe, is_sharp
+from core.vision.findings import Thing, describe, is_sharp, with_margin
 
 ALOFT_DEG = 0.6  # A lower edge this far above the horizon is not a waterline.
 LYING_DOWN = 3  # A person afloat is lower than a head, but more than this many times as long.
@@ -34,7 +34,9 @@ def in_corridor(
     for whole in find_bodies(evidence, marked, geometry):
         if not window[whole.rows, whole.columns].any():
             whole = _without_clouds(whole, evidence, geometry)
-            if not len(whole.rows) or _is_a_speck(whole, evidence, geometry):
+            if not len(whole.rows):
+                continue
+            if _is_a_speck(whole, evidence, geometry) and not _is_cut_off(whole, scenery):
                 continue
         if scenery is not None:
             _stand_on_scenery(whole, scenery)
@@ -72,6 +74,15 @@ def _is_a_speck(body: Body, evidence: Evidence, geometry: Geometry) -> bool:
         return False
     tall_px, wide_px = true_size_px(body, evidence)
     return bool(tall_px < lowest_px and wide_px < LYING_DOWN * lowest_px)
+
+
+def _is_cut_off(body: Body, scenery: Array | None) -> bool:
+    """What touches scenery may go on inside it, so it may be larger than it looks."""
+    if scenery is None:
+        return False
+    top, left = max(0, body.rows.min() - 1), max(0, body.columns.min() - 1)
+    around = scenery[top : body.rows.max() + 2, left : body.columns.max() + 2]
+    return bool(with_margin(around, 1)[body.rows - top, body.columns - left].any())
 
 
 def _stand_on_scenery(body: Body, scenery: Array) -> None:

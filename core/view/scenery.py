@@ -25,8 +25,9 @@ FAR_PX = 12  # What is this near the horizon is too far off to matter.
 SIDE = 0.2  # Of the width. What comes in no farther than this from a side is shore.
 SHORTEST_SPAN = 0.1  # Of the frame's width, for a wire.
 # Within this many pixels of scenery, a thing must show a block that differs from the water.
-FRINGE_ODDS = 1.0
-FRINGE_PX, SOLID_HW, SOLID_CONTRAST = 16, (3, 4), 15
+FRINGE_PX, SOLID_CONTRAST = 16, 15
+# Under these odds the block must be larger, or a flower or a leaf would pass for a head.
+FRINGE_ODDS, SOLID_HW, FAINT_SOLID_HW = 1.0, (3, 4), (5, 5)
 
 
 def learn_scenery(
@@ -149,11 +150,10 @@ def _is_fringe(rows: Array, columns: Array, evidence: Evidence, excused: Array) 
     rows, columns = rows - top, columns - left
     if not excused[area].any() or not with_margin(excused[area], FRINGE_PX)[rows, columns].all():
         return False
-    # No second look has vouched for it, since its candidate is one with the scenery.
-    if evidence.odds[area][rows, columns].max() < FRINGE_ODDS:
-        return True
     picture, is_open = evidence.rgb[area], ~excused[area]
     water = median(picture[is_open])
     shows = np.zeros(is_open.shape, np.uint8)
     shows[rows, columns] = contrast_with(water, picture[rows, columns]) > SOLID_CONTRAST
-    return not cv2.erode(shows, np.ones(SOLID_HW, np.uint8), borderValue=(0,)).any()
+    is_faint = evidence.odds[area][rows, columns].max() < FRINGE_ODDS
+    block = np.ones(FAINT_SOLID_HW if is_faint else SOLID_HW, np.uint8)
+    return not cv2.erode(shows, block, borderValue=(0,)).any()

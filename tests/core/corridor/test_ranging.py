@@ -191,3 +191,14 @@ def test_what_rises_from_behind_scenery_may_be_as_near_as_that_is():
             evidence, evidence.marked, geometry, ignored=nowhere, window=nowhere, scenery=scenery
         )
         assert thing.obstacle.blocking == blocks
+
+
+def test_a_speck_that_goes_on_into_scenery_may_be_a_head():
+    evidence, nowhere = painted(box(470, 468, 495, 495)), np.zeros((540, 960), bool)
+    plants = covered_by([Window(0.3, 478 / 540, 0.7, 1)], (540, 960))
+    tip, geometry = evidence.marked & ~plants, Geometry(CORRIDOR, 9 / 16)
+    for scenery, count in ((nowhere, 0), (plants, 1)):
+        things = in_corridor(
+            evidence, tip, geometry, ignored=nowhere, window=nowhere, scenery=scenery
+        )
+        assert sum(thing.obstacle.blocking for thing in things) == count

@@ -1,10 +1,13 @@
 from dataclasses import replace
 
 import cv2
+import numpy as np
 import pytest
 
 from core import InputError
 from core.surveying import look_at, view_of
+from core.view.scenery import what_is_new
+from core.vision.evidence import DOUBT, Evidence
 from tests.shore import CORRIDOR, check, frame, surveyed
 
 
@@ -29,6 +32,20 @@ def test_the_foreshore_holds_until_it_is_surveyed(checker, site):
 def test_something_new_that_stands_up_from_scenery_holds(checker, site, corner, other):
     rgb = frame(paint=lambda world: cv2.rectangle(world, corner, other, (150, 40, 30), -1))
     assert check(checker, site, rgb).verdict == "unsafe"
+
+
+@pytest.mark.parametrize(
+    ("odds", "side_px", "is_new"),
+    [(0.3, 10, True), (0.3, 4, False), (3, 4, True), (3, 2, False)],
+    ids=["a faint head", "a flower", "something small but plain", "a stalk"],
+)
+def test_what_is_solid_counts_right_beside_scenery(odds, side_px, is_new):
+    rgb, all_odds = np.full((100, 100, 3), 110, np.uint8), np.full((100, 100), -6, np.float32)
+    scenery = np.indices((100, 100))[0] >= 60
+    rgb[48 : 48 + side_px, 50 : 50 + side_px] = 40
+    all_odds[46:60, 46:62] = odds
+    evidence = Evidence(rgb, np.zeros((25, 25, 4)), all_odds, all_odds > DOUBT)
+    assert what_is_new(evidence, scenery).any() == is_new
 
 
 def test_a_moored_boat_holds_until_it_is_accepted_and_hides_no_other(checker):
