@@ -7,13 +7,14 @@ import streamlit as st
 from console.file_checks import SEVERITY, FileCheck, FileChecks, as_csv, as_json_lines
 from console.site import Site
 from core.judging import LAND_HINT
-from core.reasons import Verdict
+from core.reasons import Reason, Verdict
+from core.site.settings import Settings
 from widgets.files import download_button, on_disk
 from widgets.lists import one_page_of
 from widgets.text import plain
 
 FILES_A_PAGE = 24
-CARD_PX = 368  # Two fit a tablet's width.
+OTHER_VIEW = "This is not the surveyed view. Add it again, with 'From another camera' on."
 BAR_STYLE = "position: absolute; height: 100%; min-width: 2px"
 COLOURS = {Verdict.SAFE: "green", Verdict.UNSAFE: "red", Verdict.UNSURE: "yellow"}
 FILLS = {Verdict.SAFE: "#14804a", Verdict.UNSAFE: "#c82424", Verdict.UNSURE: "#f5b41e"}
@@ -21,6 +22,11 @@ FILLS = {Verdict.SAFE: "#14804a", Verdict.UNSAFE: "#c82424", Verdict.UNSURE: "#f
 
 def photos_page(site: Site) -> None:
     st.title("Check photos")
+    engine = site.engine
+    is_foreign = st.toggle(
+        "From another camera",
+        help="Checks the default window, in place of this site's corridor, zones and survey.",
+    )
     # A new key empties the box. The results are kept apart from it, so they outlast the page.
     batch = st.session_state.setdefault("photos_batch", 0)
     uploads = st.file_uploader("Photos and clips", accept_multiple_files=True, key=f"files{batch}")
@@ -28,8 +34,9 @@ def photos_page(site: Site) -> None:
     if uploads:
         if checks:
             checks.cancel()
-        engine = site.engine
-        st.session_state.file_checks = FileChecks(on_disk(uploads), engine.checker, engine.settings)
+        settings = Settings() if is_foreign else engine.settings
+        st.session_state.file_checks = FileChecks(on_disk(uploads), engine.checker, settings)
+        st.session_state.are_files_foreign = is_foreign
         st.session_state.photos_batch += 1
         st.rerun()
     if checks is None:
@@ -37,12 +44,19 @@ def photos_page(site: Site) -> None:
     checks.wait(0.5)  # A few photos need no progress bar.
     if checks.is_running:
         st.fragment(_show_progress, run_every=0.5)(checks)
-        return
-    if checks.settings != site.engine.settings or checks.checker is not site.engine.checker:
+    else:
+        _show_caveats(site, checks, is_foreign=st.session_state.are_files_foreign)
+        _show_results(checks.files)
+
+
+def _show_caveats(site: Site, checks: FileChecks, *, is_foreign: bool) -> None:
+    if is_foreign:
+        st.caption("These were checked in the default window, as from another camera.")
+    are_settings_old = not is_foreign and checks.settings != site.engine.settings
+    if are_settings_old or checks.checker is not site.engine.checker:
         st.warning("The settings or the model have changed since. Add the files again.")
     if len(checks.files) < checks.count:
         st.warning(f"It stopped after {len(checks.files)} of {checks.count} files.")
-    _show_results(checks.files)
 
 
 def _show_progress(checks: FileChecks) -> None:
@@ -68,9 +82,9 @@ def _show_results(files: list[FileCheck]) -> None:
         if file.error:
             st.error(plain(file.error))
     shown = one_page_of([file for file in files if file.verdict], FILES_A_PAGE)
-    with st.container(horizontal=True):
+    with st.container(key="cards"):
         for file in shown:
-            with st.container(border=True, width=CARD_PX, gap="xsmall"):
+            with st.container(border=True, gap="xsmall"):
                 st.fragment(_show_file)(file)
 
 
@@ -94,8 +108,12 @@ def _show_file(file: FileCheck) -> None:
         still = min(stills, key=lambda each: abs(each.time_s - time_s))
         st.caption(_shares(file))
     when = f"At {still.time_s:.1f} s: " if file.length_s else ""
-    advice = " ".join(reason.meaning.advice for reason in still.reasons) or "The way is clear."
+    advice = " ".join(map(_advice, still.reasons)) or "The way is clear."
     picture.image(still.jpeg, when + advice, width="stretch")
+
+
+def _advice(reason: Reason) -> str:
+    return OTHER_VIEW if reason is Reason.CAMERA_MOVED else reason.meaning.advice
 
 
 def _timeline(file: FileCheck) -> str:
