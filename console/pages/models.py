@@ -27,16 +27,17 @@ def retrain_page(site: Site) -> None:
     if _is_busy(job):
         st.fragment(_follow, run_every=1)(job)
         return
+    if status := job.status():
+        say = st.info if status.state == "promoted" else st.warning
+        say(f"**Last time:** {plain(status.message)}")
     readiness = Readiness.of(LabelStore(site.home), registry)
     st.progress(readiness.share, readiness.words)
     with errors_shown():
         require_training_extra()
         _offer_start(job, readiness)
-    if status := job.status():
+    if status and (version := versions.get(status.version or "")):
         st.subheader("The last retraining", anchor=False)
-        (st.info if status.state == "promoted" else st.warning)(plain(status.message))
-        if version := versions.get(status.version or ""):
-            show_ruling(site.home, version, with_next_steps=True)
+        show_ruling(site.home, version, with_next_steps=True)
 
 
 def _say_which_is_in_use(version: Version | None) -> None:
@@ -52,13 +53,13 @@ def _is_busy(job: Job) -> bool:
 
 def _offer_start(job: Job, readiness: Readiness) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        minutes = st.number_input("Minutes, at most", 1, 600, 10, width=160)
+        minutes = st.number_input("Minutes", 1, 600, 10, width=160)
         if st.button("Start", type="primary", disabled=not readiness.can_start):
             st.session_state.retraining = job.start(minutes=minutes)
             st.rerun()
     st.caption(
-        "The live verdict goes on meanwhile. The new model is put to use only if, in the tests, "
-        "it misses nothing that the present one sees."
+        "The live verdict goes on meanwhile, and a busy computer takes longer. The new model is "
+        "tested, and is put to use only if it misses nothing that the present one sees."
     )
 
 
@@ -92,25 +93,41 @@ def models_page(site: Site) -> None:
         previous = versions.get(parent, versions[SHIPPED])
         label = f"Roll back to {plain(previous.title)}"
         st.button(label, type="primary", on_click=_use, args=(registry, previous.name))
-    chosen = versions[st.selectbox("Version", versions, width=300)]
+    _offer_import(registry)
+    name = st.selectbox("Version", versions, format_func=lambda n: _label(versions[n]), width=400)
+    chosen = versions[name]
+    _offer_version(registry, chosen, is_in_use=chosen is in_use)
+    show_ruling(site.home, chosen)
+
+
+def _label(version: Version) -> str:
+    return version.title if version.name == SHIPPED else f"{version.title} ({version.name})"
+
+
+def _offer_version(registry: Registry, version: Version, *, is_in_use: bool) -> None:
+    is_refused = bool(version.refusals)
     with st.container(horizontal=True, vertical_alignment="center"):
-        force = bool(chosen.refusals) and st.checkbox("Use it although it was refused")
-        is_blocked = chosen is in_use or (bool(chosen.refusals) and not force)
+        force = is_refused and st.checkbox("Use it although it was refused")
         st.button(
             "Use this version",
-            disabled=is_blocked,
+            disabled=is_in_use or (is_refused and not force),
             on_click=_use,
-            args=(registry, chosen.name, force),
+            args=(registry, version.name, force),
         )
-        download_button(
-            "Download its bundle", partial(registry.bundle, chosen.name), f"model-{chosen.name}.zip"
-        )
-    show_ruling(site.home, chosen)
-    with st.form("bundle", clear_on_submit=True), errors_shown():
-        upload = st.file_uploader("A bundle from another computer", type="zip")
+        bundle = partial(registry.bundle, version.name)
+        download_button("Download its bundle", bundle, f"model-{version.name}.zip")
+
+
+def _offer_import(registry: Registry) -> None:
+    with (
+        st.expander("Add a model from another computer"),
+        st.form("bundle", clear_on_submit=True, border=False),
+        errors_shown(),
+    ):
+        upload = st.file_uploader("Its bundle", type="zip")
         if st.form_submit_button("Add it") and upload:
             with on_disk([upload]) as folder:
-                notify(f"Added {registry.add_bundle(next(folder.iterdir())).name}.")
+                notify(f"Added {registry.add_bundle(next(folder.iterdir())).title}.")
             st.rerun()
 
 

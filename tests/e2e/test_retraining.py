@@ -89,7 +89,7 @@ def test_a_promotion_from_the_page_reaches_the_live_console(
     approve(intake, views)
     page.reload()
     expect(page.get_by_text("There is enough new material")).to_be_visible()
-    page.get_by_label("Minutes, at most").fill("1")
+    page.get_by_label("Minutes", exact=True).fill("1")
     page.keyboard.press("Enter")
     press(page, "Start")
     expect(page.get_by_text("The last retraining", exact=True)).to_be_visible(timeout=900_000)
