@@ -48,7 +48,7 @@ def test_an_empty_home_becomes_a_proven_site_on_a_tablet(new_page, keep, camera,
     press(page, "Use this camera")
     expect(page.get_by_text("refused the connection")).to_be_visible()
     assert not home.settings.exists()
-    for label, text in (("Address", camera.url), ("Name", "crew"), ("Password", "hunter2")):
+    for label, text in (("Address", camera.url), ("User name", "crew"), ("Password", "hunter2")):
         page.get_by_label(label, exact=True).fill(text)
     press(page, "Test")
     expect(page.get_by_text("960 × 540 pixels")).to_be_visible()

@@ -38,7 +38,7 @@ def controls(site: Site, draft: Draft) -> None:
         )
         if kind == "Network camera":
             left, right = st.columns(2)
-            name = left.text_input("Name", autocomplete="off")
+            name = left.text_input("User name", autocomplete="off")
             password = right.text_input("Password", type="password", autocomplete="off")
         with st.container(horizontal=True):
             test = st.form_submit_button("Test")

@@ -6,13 +6,14 @@ from functools import partial
 import streamlit as st
 
 from console.pages.setup.fields import bound
-from console.setup.draft import Draft
+from console.setup.draft import FIRST_GUESS, Draft
 from console.site import Site
 from core.corridor.coverage import smallest_seen_m
 from core.view import lens
 from widgets.text import plain
 
-# Label and step.
+HORIZON_HELP = "Drag the yellow line onto the horizon. A drag along it sets the roll too."
+# Each field's label, and how much one press changes it.
 CAMERA = {
     "camera_height_m": ("Height (m)", 0.1),
     "fov_deg": ("Field of view (°)", 1.0),
@@ -40,23 +41,33 @@ def corridor_controls(site: Site, draft: Draft) -> None:
     if corridor is None:
         st.caption("A corridor holds only for what the drone could hit. Most sites want one.")
         return
-    known = next((n for n, deg in lens.COMMON_CAMERAS.items() if deg == corridor.fov_deg), None)
+    alike = [name for name, fov_deg in lens.COMMON_CAMERAS.items() if fov_deg == corridor.fov_deg]
     bound(
         st.selectbox,
         "Camera",
-        known,
+        alike[0] if alike else None,
         lambda name: draft.change_corridor(fov_deg=lens.COMMON_CAMERAS.get(name, corridor.fov_deg)),
         list(lens.COMMON_CAMERAS),
         placeholder="Choose yours, or use landmarks",
     )
     _numbers(draft, CAMERA)
-    st.caption("Drag the yellow line onto the horizon, or drag along the horizon to level it too.")
+    if _is_horizon_known(draft):
+        st.caption(HORIZON_HELP)
+    else:
+        st.warning(f"No survey has found the horizon, so this is a guess. {HORIZON_HELP}")
     _numbers(draft, SHAPE)
     with st.expander("Assumptions about the drone and the water"):
         _numbers(draft, ASSUMPTIONS)
     if geometry := draft.geometry(1):
         side_m = smallest_seen_m(geometry)
         st.caption(f"At {corridor.length_m:.0f} m, count on seeing things {side_m:.1f} m across.")
+
+
+def _is_horizon_known(draft: Draft) -> bool:
+    """From a survey, or because a person has moved it."""
+    survey, corridor = draft.settings.survey, draft.settings.corridor
+    is_moved = corridor is not None and corridor.horizon != FIRST_GUESS.horizon
+    return is_moved or (survey is not None and survey.view.horizon is not None)
 
 
 def _numbers(draft: Draft, fields: dict[str, tuple[str, float]]) -> None:

@@ -14,7 +14,7 @@ from widgets.text import errors_shown, notify, plain
 
 STEPS = ("Camera", "Survey", "Way", "Proof")
 PREVIEW_EVERY_S = 1.0
-CONTROLS_PX = 540
+CONTROLS_PX = 540  # On an upright screen. The style fits them to a wide one.
 
 
 def _go_to(step: str) -> None:
@@ -38,7 +38,8 @@ def setup_page(site: Site) -> None:
     draft.follow()
     _follow_link()
     # A widget's value is dropped when its page is left, so the step is kept beside it.
-    step = state.step = state.kept_step = state.get("step") or state.get("kept_step", STEPS[0])
+    step = state.get("step") or state.get("kept_step", STEPS[0])
+    _go_to(step)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title("Set up", width="content")
         st.segmented_control(
@@ -91,7 +92,10 @@ def _picture(site: Site, draft: Draft, step: str, tool: str | None) -> None:
         state.frame = sighting.frame
     if step == "Survey" and draft.settings.survey:
         show_picture(draw_survey(draft.settings.survey), None)
-        st.caption("Blue is scenery, and rings are the landmarks that prove the aim.")
+        st.caption(
+            "Blue is scenery. Rings are the landmarks that prove the aim. "
+            "A numbered box is a thing that stood there all the time."
+        )
     elif "frame" not in state:
         st.info("There is no picture yet. Choose a camera in the first step.")
     else:
@@ -101,8 +105,8 @@ def _picture(site: Site, draft: Draft, step: str, tool: str | None) -> None:
         else:
             show_picture(shown.picture, tool)
         reasons = ", ".join(reason.words for reason in shown.reasons) or "none"
-        age = "" if sighting or state.get("is_held") else " The camera is silent, so it is old."
-        st.caption(f"Preview, not a verdict.{age} Reasons to hold: {reasons}.")
+        what = "Preview" if sighting or state.get("is_held") else "Preview of an old picture"
+        st.caption(f"{what}, not a verdict. Reasons to hold: {reasons}.")
         st.caption(plain(" ".join(shown.blind_spots)))
 
 

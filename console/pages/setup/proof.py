@@ -23,17 +23,18 @@ def proof_step(site: Site, draft: Draft) -> None:
 
 
 def _proof(site: Site) -> None:
-    settings, checker = judged_by = site.engine.settings, site.engine.checker
-    if st.session_state.get("proved", [None])[0] != judged_by:
+    settings, checker = site.engine.settings, site.engine.checker
+    if st.session_state.get("proved_with") != (settings, checker):
         progress = st.progress(0.0, "Proving")
         proof = prove(checker, settings, lambda share: progress.progress(share, "Proving"))
         pictures = [(what, encode_jpeg(draw_overlay(result))) for what, result in proof.pictures]
-        st.session_state.proved = judged_by, proof.sentences(), pictures
+        st.session_state.proof = proof.sentences(), pictures
+        st.session_state.proved_with = settings, checker
         progress.empty()
-    _, sentences, pictures = st.session_state.proved
+    sentences, pictures = st.session_state.proof
     if settings.corridor is None:
         st.info("With a corridor, this also says how far a swimmer, a kayak and a mast are seen.")
     st.markdown("\n".join(f"- {plain(sentence)}" for sentence in sentences))
-    with st.container(horizontal=True):
+    with st.container(key="cards"):
         for what, picture in pictures:
-            st.image(picture, what, width=360)
+            st.image(picture, what, width="stretch")

@@ -7,14 +7,18 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from console.pages import charts
 from console.site import Site
 from core.corridor.geometry import Geometry
-from core.drawing import write
+from core.drawing import VERDICT_COLOURS, write
 from core.photos import encode_jpeg
 from core.reasons import Verdict
+from core.rules import Corridor
 from flight import rehearsal
 from widgets import plots
+
+COLOURS = {verdict: f"rgb{colour}" for verdict, colour in VERDICT_COLOURS.items()}
+OUTLINE_COLOUR = "#e8eef4"
+CLIMB_OUT_S = rehearsal.CLIMB_OUT_M / rehearsal.SPEED_M_S
 
 
 def rehearsal_part(site: Site) -> None:
@@ -37,18 +41,21 @@ def rehearsal_part(site: Site) -> None:
         progress.empty()
         st.session_state.rehearsed = judged_by, flown
     rehearsed_with, launches = st.session_state.get("rehearsed", (None, []))
-    if rehearsed_with != judged_by:
-        return
+    if rehearsed_with == judged_by:
+        _show_results(launches)
+
+
+def _show_results(launches: list[rehearsal.Launch]) -> None:
     st.info(rehearsal.conclusion(launches))
-    for column, (name, number) in zip(
-        st.columns(4), rehearsal.tally(launches).items(), strict=True
-    ):
+    tally = rehearsal.tally(launches)
+    for column, (name, number) in zip(st.columns(len(tally)), tally.items(), strict=True):
         column.metric(name.replace("_", " ").capitalize(), number)
     left, right = st.columns([2, 3])
     with left:
-        plots.show(_paths(launches))
+        plots.show(_plan(launches))
     # Those that were called safe come first: they are the ones to learn from.
-    collisions = sorted((x for x in launches if x.collision_s), key=lambda x: bool(x.reasons))
+    collisions = [launch for launch in launches if launch.collision_s]
+    collisions.sort(key=lambda launch: bool(launch.reasons))
     if collisions:
         with right:
             _replay({_name(launch): launch for launch in collisions})
@@ -59,42 +66,44 @@ def _name(launch: rehearsal.Launch) -> str:
     return f"Launch {launch.number + 1}: {why}"
 
 
-def _paths(launches: list[rehearsal.Launch]) -> go.Figure:
-    traces = []
-    for name, verdict, is_held in (
-        ("called safe", Verdict.SAFE, False),
-        ("held", Verdict.UNSURE, True),
-    ):
-        ends = [
-            x.position_m(x.collision_s or rehearsal.CLIMB_OUT_M / rehearsal.SPEED_M_S)
-            for x in launches
-            if bool(x.reasons) == is_held
-        ]
-        xs, ys = ([value for end in ends for value in (0, end[axis], None)] for axis in (0, 1))
-        traces.append(
-            go.Scatter(
-                x=xs,
-                y=ys,
-                mode="lines",
-                name=name,
-                line={"color": charts.COLOURS[verdict], "width": 1},
-            )
-        )
-    hits = np.reshape([x.position_m(x.collision_s) for x in launches if x.collision_s], (-1, 3))
-    marker = {"color": charts.COLOURS[Verdict.UNSAFE], "symbol": "x", "size": 9}
-    traces.append(
-        go.Scatter(x=hits[:, 0], y=hits[:, 1], mode="markers", name="collision", marker=marker)
-    )
-    corridor = launches[0].corridor
-    across, along = (
-        np.array([-1, -1, 1, 1]) * corridor.width_m / 2,
-        np.array([0, 1, 1, 0]) * corridor.length_m,
-    )
-    edge = Geometry(corridor, 1).on_plan(across, along, corridor.heading_deg)
-    traces.append(
-        go.Scatter(x=edge[:, 0], y=edge[:, 1], mode="lines", name="corridor", line_color=charts.INK)
-    )
-    return plots.figure(traces, "Paths from above, in metres", height=480, legend_orientation="h")
+def _plan(launches: list[rehearsal.Launch]) -> go.Figure:
+    held = [launch for launch in launches if launch.reasons]
+    called_safe = [launch for launch in launches if not launch.reasons]
+    traces = [
+        _paths(called_safe, "called safe", Verdict.SAFE),
+        _paths(held, "held", Verdict.UNSURE),
+        _collisions(launches),
+        _outline(launches[0].corridor),
+    ]
+    title = "Paths from above, in metres"
+    return plots.figure(traces, title, height=480, legend_orientation="h", yaxis_scaleanchor="x")
+
+
+def _paths(launches: list[rehearsal.Launch], name: str, verdict: Verdict) -> go.Scatter:
+    """One trace for all of them. A None lifts the pen between two paths."""
+    across_m: list[float | None] = []
+    along_m: list[float | None] = []
+    for launch in launches:
+        end_m = launch.position_m(launch.collision_s or CLIMB_OUT_S)
+        across_m += [0, end_m[0], None]
+        along_m += [0, end_m[1], None]
+    line = {"color": COLOURS[verdict], "width": 1}
+    return go.Scatter(x=across_m, y=along_m, mode="lines", name=name, line=line)
+
+
+def _collisions(launches: list[rehearsal.Launch]) -> go.Scatter:
+    places_m = [launch.position_m(launch.collision_s) for launch in launches if launch.collision_s]
+    across_m, along_m, _ = np.reshape(places_m, (-1, 3)).T
+    marker = {"color": COLOURS[Verdict.UNSAFE], "symbol": "x", "size": 9}
+    return go.Scatter(x=across_m, y=along_m, mode="markers", name="collision", marker=marker)
+
+
+def _outline(corridor: Corridor) -> go.Scatter:
+    across_m = np.array([-1, -1, 1, 1]) * corridor.width_m / 2
+    along_m = np.array([0, 1, 1, 0]) * corridor.length_m
+    corners = Geometry(corridor, 1).on_plan(across_m, along_m, corridor.heading_deg)
+    line = {"color": OUTLINE_COLOUR}
+    return go.Scatter(x=corners[:, 0], y=corners[:, 1], mode="lines", name="corridor", line=line)
 
 
 def _replay(collisions: dict[str, rehearsal.Launch]) -> None:

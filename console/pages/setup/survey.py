@@ -29,8 +29,8 @@ def controls(site: Site, draft: Draft) -> None:
     st.markdown("\n".join(f"- {plain(line)}" for line in surveys.findings(draft.settings)))
     if survey.fixtures:
         st.markdown(
-            "These stood there all the time. In the way, each **holds every launch** until you "
-            "accept it as scenery."
+            "These stood there all the time. One that is in the way **holds every launch**, "
+            "until you accept it as scenery."
         )
     for fixture in survey.fixtures:
         key = f"fixture-{fixture.number}"

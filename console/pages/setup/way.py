@@ -145,5 +145,8 @@ def _earlier(site: Site, draft: Draft) -> None:
         return
     settings = store.parse(path.read_bytes(), path)
     st.caption(plain(f"From those in force, they differ in {differences(settings, draft.base)}."))
-    st.caption("The camera and its survey are never changed back.")
+    st.caption(
+        "Today's camera and survey are kept. If either is newer than these settings, today's "
+        "height, lens and horizon are kept too."
+    )
     st.button("Load as the draft", on_click=draft.load, args=(settings,))
