@@ -36,6 +36,17 @@ _TIMER = """([element, attribute]) => {
         }).observe(element, { attributes: true });
     });
 }"""  # noqa: E501
+# The component does not exist before the press, so it is looked for in each frame.
+_OPENING_TIMER = """() => {
+    const isOpen = () => [...document.querySelectorAll(".st-key-history *")].some(
+        (element) => element.shadowRoot?.querySelector(".picture[data-at]"));
+    window.took = new Promise((resolve) => addEventListener("pointerdown", () => {
+        const started = performance.now();
+        const look = () => (isOpen() ? resolve(performance.now() - started) : requestAnimationFrame(look));
+        look();
+    }, { once: true, capture: true }));
+}"""  # noqa: E501
+OPENINGS = 9
 
 
 def _restless_frames() -> list[bytes]:
@@ -57,11 +68,25 @@ def _in_page_s(page: "Page", act: Callable[[], object], selector: str, attribute
     return took_s
 
 
+def _opening(page: "Page") -> Rows:
+    """From a press in the menu until the timeline and a moment are drawn."""
+    entry, times_s = page.locator(".st-key-menu a"), list[float]()
+    for _ in range(OPENINGS):
+        entry.filter(has_text="Check photos").click()
+        page.get_by_role("heading", name="Check photos").wait_for()
+        page.wait_for_timeout(500)
+        page.evaluate(_OPENING_TIMER)
+        entry.filter(has_text="History").click()
+        times_s.append(float(page.evaluate("window.took")) / 1000)
+    took = f"{statistics.median(times_s):.2f} s, at worst {max(times_s):.2f} s"
+    yield "History opens from the menu in", took
+
+
 def _through_the_page(console: Console) -> Rows:
     with chromium() as browser:
         page = browser.new_page(viewport={"width": 1360, "height": 900})
-        page.goto(f"{console.url}/history")
-        page.wait_for_selector(".picture[data-at]")
+        page.goto(f"{console.url}/check-photos")
+        yield from _opening(page)
         box = page.locator(".timeline").bounding_box()
         assert box
         for zoom in ("Year", "Month", "Day", "10 min"):
