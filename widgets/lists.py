@@ -1,5 +1,6 @@
 """Tables, and long lists a page at a time."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
@@ -17,6 +18,6 @@ def table(rows: list[dict[str, Any]]) -> None:
 
 
 def one_page_of(items: Sequence[T], size: int) -> Sequence[T]:
-    pages = -(-len(items) // size)
+    pages = math.ceil(len(items) / size)
     page = st.number_input(f"Page, of {pages}", 1, pages, width=160) if pages > 1 else 1
     return items[(page - 1) * size : page * size]

@@ -37,9 +37,10 @@ class End:
 
 
 class Alarms:
-    """Time that speaks for a change adds up, and time that speaks against it counts down.
+    """Each fault has a timer, and starts or ends when that is full.
 
-    So a fault that flickers is one fault, and brief ones never add up to one.
+    The timer counts up while what is seen differs from what was last told, and down while it
+    agrees. So a fault that flickers is one fault, and brief ones never add up to one.
     """
 
     def __init__(self, on: Mapping[Fault, Start] | None = None) -> None:
@@ -62,7 +63,7 @@ class Alarms:
         for fault, is_there in self._weigh(sample, moment, elapsed_s, position).items():
             is_on = fault in self.on
             if is_there is None and is_on:
-                continue  # Good pictures between poor ones still add up to its end.
+                continue  # The timer waits, so good pictures between poor ones can end a fault.
             if is_there is None or is_there == is_on:
                 self._doubt_s[fault] = max(0.0, self._doubt_s[fault] - elapsed_s)
                 continue

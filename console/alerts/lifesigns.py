@@ -40,7 +40,7 @@ class Heartbeat:
         self._address, self._tried_s = "", 0.0
 
     def beat(self, address: str, *, every_s: float) -> None:
-        """If it is time to."""
+        """Does nothing until the next beat is due. A new address is tried at once."""
         wait_s = min(every_s, RETRY_S) if self.problem else every_s
         if address == self._address and now_s() < self._tried_s + wait_s:
             return

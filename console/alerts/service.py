@@ -23,7 +23,7 @@ from core.reasons import Reason
 from core.site.home import Home
 
 TICK_S = 1.0
-LONGEST_TICK_S = 5.0  # Of a longer pause, such as a suspend, nothing is known.
+LONGEST_TICK_S = 5.0  # A longer pause, such as a suspend, counts as no more than this.
 HUNG_AFTER_S = 30.0
 MIN_FREE_MB = 200
 

@@ -91,8 +91,9 @@ def _test(site: Site, name: str, address: str) -> None:
 def _heartbeat(site: Site, contacts: Contacts) -> None:
     st.markdown("##### Heartbeat")
     st.caption(
-        "A tower without power or network cannot call. A dead-man service calls for it, when the "
-        f"tower stops fetching its address every {contacts.heartbeat_every_s / 60:.3g} minutes."
+        "A tower without power or network cannot call. So it fetches a dead-man service's "
+        f"address every {contacts.heartbeat_every_s / 60:.3g} minutes. If that stops, the service "
+        "calls you."
     )
     if not contacts.heartbeat:
         with st.form("heartbeat", border=False, clear_on_submit=True):
@@ -117,7 +118,7 @@ def _position(site: Site, _contacts: Contacts) -> None:
     st.markdown("##### Where the tower is")
     saved = site.engine.settings.position
     if saved is None:
-        st.warning("Without this, a covered lens passes for night, and is told only after a day.")
+        st.warning("Without this, a covered lens passes for night, and the alert comes a day late.")
     with st.form("position", border=False):
         left, right = st.columns(2)
         latitude = left.text_input(
@@ -141,13 +142,13 @@ def _patience(site: Site, contacts: Contacts) -> None:
             "The tower's name", contacts.tower, placeholder=site.alerts.tower, max_chars=60
         )
         fault_s = st.number_input(
-            "Seconds before a fault of the camera or disk is told",
+            "Alert after a camera or disk fault of (seconds)",
             value=contacts.fault_after_s,
             step=10.0,
             format="%g",
         )
         no_answer_min = st.number_input(
-            "Minutes without an answer before that is told",
+            "Alert after being unsure for (minutes)",
             value=contacts.no_answer_after_min,
             step=5.0,
             format="%g",

@@ -15,7 +15,7 @@ def fleet_link_page(site: Site) -> None:
     st.title("Fleet link")
     saved = site.engine.settings.mqtt
     if saved is None:
-        st.caption("One site needs none. Sites that use one MQTT 5 broker see each other on Fleet.")
+        st.caption("Optional. Sites that use the same MQTT 5 broker see each other on Fleet.")
     else:
         st.fragment(_show_state, run_every=2)(site)
     with errors_shown():

@@ -19,22 +19,21 @@ def depth_page(site: Site) -> None:
         "Near is bright. These networks learned in the simulator alone: their metres are not real."
     )
     name = st.radio("Network", depth.GENERATORS, format_func=trials.title_of, horizontal=True)
-
-    @st.fragment(run_every=1)
-    def view() -> None:
-        if not (sighting := site.engine.read().sighting):
-            st.info("There is no fresh picture from the camera.")
-            return
-        rgb = sighting.result.evidence.rgb
-        shown = depth.depth_picture(
-            depth.estimate_m(load(name, site.home), rgb), (rgb.shape[1], rgb.shape[0])
-        )
-        for column, picture in zip(st.columns(2), (rgb, shown), strict=True):
-            column.image(encode_jpeg(picture), width="stretch")
-
-    view()
+    st.fragment(_show_depth, run_every=1)(site, name)
     lists.table(trials.depth_table(trials.stored(site.home)))
     st.caption(SIMULATED)
+
+
+def _show_depth(site: Site, network: str) -> None:
+    if not (sighting := site.engine.read().sighting):
+        st.info("There is no fresh picture from the camera.")
+        return
+    rgb = sighting.result.evidence.rgb
+    height, width = rgb.shape[:2]
+    depth_m = depth.estimate_m(load(network, site.home), rgb)
+    left, right = st.columns(2)
+    left.image(encode_jpeg(rgb), width="stretch")
+    right.image(encode_jpeg(depth.depth_picture(depth_m, (width, height))), width="stretch")
 
 
 def pilots_page(site: Site) -> None:

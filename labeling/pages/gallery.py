@@ -18,6 +18,7 @@ from labeling.intake import Intake
 from labeling.pages.editor import open_in_editor
 from labeling.showing import thumbnail
 from labeling.store import LabelStore, Photo, Status
+from widgets import plots
 from widgets.files import download_button
 from widgets.lists import one_page_of
 from widgets.name import who
@@ -70,7 +71,8 @@ def _charts(photos: list[Photo], approved: list[Photo]) -> None:
     left, right = st.columns(2)
     counts = Counter(photo.status for photo in photos)
     progress = {f"{s} {counts[s]}": (counts[s], colour) for s, colour in STATUS_COLOURS.items()}
-    left.plotly_chart(_stacked_bar("Progress", progress), config={"displayModeBar": False})
+    with left:
+        plots.show(_stacked_bar("Progress", progress))
     # A partial label is nearly all unknown, and would drown the others.
     whole = [json.loads(photo.shares) for photo in approved if not photo.partial]
     shares = np.mean(whole or [[0] * 4], axis=0)
@@ -78,7 +80,8 @@ def _charts(photos: list[Photo], approved: list[Photo]) -> None:
         f"{name} {share:.0%}": (share, f"rgb{CLASS_COLOURS[value]}")
         for (value, name), share in zip(CLASS_NAMES.items(), shares, strict=True)
     }
-    right.plotly_chart(_stacked_bar("Approved pixels", balance), config={"displayModeBar": False})
+    with right:
+        plots.show(_stacked_bar("Approved pixels", balance))
 
 
 def _stacked_bar(title: str, parts: Mapping[str, tuple[float, str]]) -> go.Figure:

@@ -51,7 +51,8 @@ function makeTimeline(canvas, state, { scrub, pan, zoom, pickLaunch }) {
     [pen.font, pen.textAlign] = [`12px ${style.fontFamily}`, "center"];
     for (const [t, label] of ticks(state.start, state.start + state.span, (state.span * 64) / width)) {
       pen.fillRect(xOf(t), bottom, 1, 8);
-      pen.fillText(label, xOf(t), height - 8);
+      const half = pen.measureText(label).width / 2;
+      if (half < xOf(t) && xOf(t) < width - half) pen.fillText(label, xOf(t), height - 8);
     }
     const x = xOf(state.cursor + 0.5);
     pen.fillStyle = "#080c11";
