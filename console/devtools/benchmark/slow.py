@@ -49,21 +49,26 @@ def _throttled(console: Console) -> Iterator[None]:
     done, core = threading.Event(), psutil.Process().cpu_affinity()[-1:]
 
     def throttle() -> None:
-        due_s, family = time.monotonic(), []
+        started_s, used_before_s = time.monotonic(), cpu_s(console)
+        due_s, family = started_s, []
         for turn in itertools.count():
             with suppress(psutil.NoSuchProcess):  # A reader is replaced when it reconnects.
                 if turn % 20 == 0:
                     family = family_of(console)
                     for thread in (thread for process in family for thread in process.threads()):
                         psutil.Process(thread.id).cpu_affinity(core)
+                due_s += PERIOD_S
                 time.sleep(max(0, due_s - time.monotonic()))
+                # Stopping takes a moment, so each turn runs over. Some turns are left out for that.
+                used_s = cpu_s(console) - used_before_s
+                if used_s > SHARE * (due_s - started_s) and not done.is_set():
+                    continue
                 for process in family:
                     process.resume()
                 if done.wait(SHARE * PERIOD_S):
                     return
                 for process in family:
                     process.suspend()
-            due_s += PERIOD_S
 
     thread = threading.Thread(target=throttle)
     thread.start()
