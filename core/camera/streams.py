@@ -55,10 +55,7 @@ def _picamera(number: int) -> Iterator[Shot]:
     try:
         from picamera2 import Picamera2
     except ImportError:
-        raise InputError(
-            "needs Picamera2: install python3-picamera2 with apt, and make the virtual "
-            "environment with --system-site-packages"
-        ) from None
+        raise InputError("needs Picamera2: see Raspberry Pi in docs/deployment.md") from None
     camera = Picamera2(number)
     # Left to itself it may pick a mode that reads only the middle of the sensor. Of those that
     # read it all, take the smallest that has enough detail.
