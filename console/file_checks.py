@@ -35,7 +35,7 @@ class Still:
     jpeg: bytes
 
     @classmethod
-    def of(cls, result: CheckResult, time_s: float) -> "Still":
+    def of(cls, result: CheckResult, time_s: float) -> Still:
         picture = fit_within(draw_overlay(result, banner=True), PICTURE_PX)
         jpeg = encode_jpeg(picture, quality=80)
         return cls(time_s, result.verdict, result.reasons, result.hint, jpeg)

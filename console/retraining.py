@@ -67,7 +67,7 @@ def retrain(home: Home, request: Request, report: Callable[[str, float], None]) 
             tell("Preparing", 0)
             ending = _run(home, request, tell)
             status = ending.model_copy(update={"share": 1, "losses": status.losses})
-        except (_CancelledError, KeyboardInterrupt):
+        except _CancelledError, KeyboardInterrupt:
             status.state, status.message = "cancelled", "Cancelled. Start it again to carry on."
         except Exception as error:
             status.state, status.message = "failed", str(error)

@@ -25,11 +25,11 @@ class Obstacle:
     bearing_deg: float | None = None
     height_m: float | None = None
 
-    def surrounds(self, other: "Obstacle") -> bool:
+    def surrounds(self, other: Obstacle) -> bool:
         across = self.left <= other.left and other.right <= self.right
         return across and self.top <= other.top and other.bottom <= self.bottom
 
-    def touches(self, other: "Obstacle", *, within: float = 0.0) -> bool:
+    def touches(self, other: Obstacle, *, within: float = 0.0) -> bool:
         across = max(self.left, other.left) - min(self.right, other.right)
         down = max(self.top, other.top) - min(self.bottom, other.bottom)
         return max(across, down) <= within

@@ -51,7 +51,7 @@ class Reason(StrEnum):
     SETTINGS_INVALID = auto()
 
     @property
-    def meaning(self) -> "Meaning":
+    def meaning(self) -> Meaning:
         return MEANINGS[self]
 
     @property

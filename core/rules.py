@@ -27,7 +27,7 @@ class Window:
         return ",".join(f"{side:g}" for side in astuple(self))
 
     @classmethod
-    def parse(cls, text: str) -> "Window":
+    def parse(cls, text: str) -> Window:
         if preset := PRESETS.get(text.strip().lower()):
             return preset
         try:

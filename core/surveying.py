@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
@@ -20,8 +19,6 @@ from core.view.scenery import learn_scenery
 from core.view.survey import Survey
 from core.vision.evidence import Evidence
 from core.vision.first_look import FirstLook
-
-T = TypeVar("T")
 
 KEPT_PHOTOS = 8
 LEAST_WATER = 0.05
@@ -104,7 +101,7 @@ def survey_of(frames: Sequence[Seen], view: View, corridor: Corridor | None) -> 
     return Survey("", view, scenery, tuple(frame.photo for frame in evenly(frames, KEPT_PHOTOS)))
 
 
-def evenly(items: Sequence[T], most: int) -> list[T]:
+def evenly[T](items: Sequence[T], most: int) -> list[T]:
     picks = np.linspace(0, len(items) - 1, min(most, len(items))).round().astype(int)
     return [items[pick] for pick in picks]
 

@@ -34,7 +34,7 @@ class Proof:
     held: int
     reasons: dict[Reason, int]  # Frames with each.
     # For each kind of thing: the ranges that it was put at, and whether it always held there.
-    tried: dict[str, list[tuple[float, bool]]]
+    tried: dict[str, list[tuple[int, bool]]]
     notes: list[str]
     pictures: list[tuple[str, CheckResult]]  # The farthest of each kind, and a frame that held.
 
@@ -83,7 +83,7 @@ def prove(
     held = [result for result in plain if result.reasons]
     reasons = Counter(reason for result in held for reason in result.reasons)
     pictures = [("A frame that held", held[0])] if held else []
-    tried: dict[str, list[tuple[float, bool]]] = {}
+    tried: dict[str, list[tuple[int, bool]]] = {}
     framing = Framing.of(survey.view.picture, settings, survey)
     if geometry := framing.geometry:
         # A frame that holds anyway cannot show that it caught the thing.
@@ -100,7 +100,7 @@ def prove(
 
 def _try_kind(
     checker: LaunchChecker, settings: Settings, geometry: Geometry, kind: str, frames: Sequence[Rgb]
-) -> tuple[list[tuple[float, bool]], CheckResult | None]:
+) -> tuple[list[tuple[int, bool]], CheckResult | None]:
     assert settings.survey
     corridor, rng = geometry.corridor, np.random.default_rng(0)
     scenery = settings.survey.excused | settings.survey.cameras_own

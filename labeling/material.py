@@ -20,7 +20,7 @@ class Material:
     partial: int = 0  # From Quick check.
 
     @classmethod
-    def of(cls, photos: Iterable[Photo]) -> "Material":
+    def of(cls, photos: Iterable[Photo]) -> Material:
         are_partial = [bool(photo.partial) for photo in photos]
         return cls(are_partial.count(False), are_partial.count(True))
 
@@ -31,7 +31,7 @@ class Readiness:
     last: Material | None  # What the last retraining had, if there was one.
 
     @classmethod
-    def of(cls, store: LabelStore, registry: Registry) -> "Readiness":
+    def of(cls, store: LabelStore, registry: Registry) -> Readiness:
         # A model that came in a bundle learned from another computer's labels.
         records = (v.record for v in registry.versions() if not v.record.get("imported"))
         last = next((Material(**r["material"]) for r in records if "material" in r), None)

@@ -10,7 +10,7 @@ def review_notes(mask: Mask, first: Mask, *, is_partial: bool = False) -> list[s
     under_water = np.maximum.accumulate(mask == WATER, axis=0)
     unknown = float(np.mean(mask == UNKNOWN))
     had_obstacle = first == OBSTACLE
-    erased = (had_obstacle & np.isin(mask, (WATER, SKY))).sum() / max(1, had_obstacle.sum())
+    erased = (had_obstacle & np.isin(mask, (WATER, SKY))).sum() / max(1, int(had_obstacle.sum()))
     notes = {
         "There is sky under water. A reflection of the sky is water.": (
             np.mean(under_water & (mask == SKY)) > 0.001

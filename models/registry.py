@@ -40,7 +40,7 @@ class Version:
         """In local time."""
         try:
             return f"{datetime.fromisoformat(self.record['created']).astimezone():%Y-%m-%d %H:%M}"
-        except (KeyError, TypeError, ValueError):
+        except KeyError, TypeError, ValueError:
             return "an unknown day"
 
     @property

@@ -2,14 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
 from core.files.spreadsheet import markdown_table
 from widgets.text import plain
-
-T = TypeVar("T")
 
 
 def table(rows: list[dict[str, Any]]) -> None:
@@ -17,7 +15,7 @@ def table(rows: list[dict[str, Any]]) -> None:
     st.markdown(markdown_table([{name: plain(cell) for name, cell in row.items()} for row in rows]))
 
 
-def one_page_of(items: Sequence[T], size: int) -> Sequence[T]:
+def one_page_of[T](items: Sequence[T], size: int) -> Sequence[T]:
     pages = math.ceil(len(items) / size)
     page = st.number_input(f"Page, of {pages}", 1, pages, width=160) if pages > 1 else 1
     return items[(page - 1) * size : page * size]

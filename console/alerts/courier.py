@@ -49,7 +49,7 @@ def _ask(order: dict[str, Any]) -> str:
         answer = json.loads(done.stdout)
     except subprocess.TimeoutExpired:
         raise InputError(f"the service did not answer within {LONGEST_S} s") from None
-    except (subprocess.CalledProcessError, OSError, ValueError):
+    except subprocess.CalledProcessError, OSError, ValueError:
         raise InputError("apprise failed on this address") from None
     if "error" in answer:
         raise InputError(answer["error"])

@@ -63,9 +63,9 @@ def ping(address: str) -> None:
         # As a stream, so that a mobile plan does not pay for the answer's body.
         with httpx.stream("GET", address, timeout=PING_LIMIT_S, follow_redirects=True) as answer:
             status = answer.status_code
-    except (httpx.InvalidURL, httpx.UnsupportedProtocol, ValueError):
+    except httpx.InvalidURL, httpx.UnsupportedProtocol, ValueError:
         raise InputError("that is not a valid https:// or http:// address") from None
-    except (httpx.HTTPError, OSError):
+    except httpx.HTTPError, OSError:
         raise InputError("the service could not be reached") from None
     if not httpx.codes.is_success(status):
         raise InputError(f"the service refused it, with status {status}")

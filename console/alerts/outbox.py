@@ -50,7 +50,7 @@ class Outbox:
             self._state = _Stored.model_validate_json(path.read_bytes())
         except FileNotFoundError:
             pass
-        except (OSError, ValueError):  # New alerts matter more than old ones.
+        except OSError, ValueError:  # New alerts matter more than old ones.
             log.warning("%s cannot be read, so alerts that were waiting are lost.", path)
         self._saved = self._state.model_dump_json()
 

@@ -57,7 +57,7 @@ def check(
     raise typer.Exit(next(status for verdict, status in _STATUS.items() if verdict in seen))
 
 
-def _print(checked: "Checked") -> None:
+def _print(checked: Checked) -> None:
     result = checked.result
     assert result
     parts = [typer.style(f"{result.verdict:6}", _COLOURS[result.verdict]), printable(checked.path)]

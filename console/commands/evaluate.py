@@ -64,7 +64,7 @@ def evaluate(
         typer.echo(f"The worst cases are in {worst}", err=True)
 
 
-def _print_spells(scored: Iterable[tuple["Spell", float]], as_json: bool) -> None:
+def _print_spells(scored: Iterable[tuple[Spell, float]], as_json: bool) -> None:
     rows = [
         {
             "clip": spell.clip.name,

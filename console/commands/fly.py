@@ -78,7 +78,7 @@ def landing(
 
 
 @contextmanager
-def _run(home: Path | None, steps: int, seed: int) -> Iterator["Run"]:
+def _run(home: Path | None, steps: int, seed: int) -> Iterator[Run]:
     prepare_to_train()
     from core.site.home import Home
     from flight.training.common import Run

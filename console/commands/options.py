@@ -73,7 +73,7 @@ class RuleOptions:
     corridor: CorridorOption = None
     heading: HeadingOption = None
 
-    def in_force(self, home: "Home") -> "Settings":
+    def in_force(self, home: Home) -> Settings:
         """The site's saved settings, with these in their place."""
         from core.site.settings import SettingsStore
 

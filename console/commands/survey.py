@@ -85,7 +85,7 @@ def survey(
         )
 
 
-def _accepting(settings: "Settings", numbers: list[int]) -> "Settings":
+def _accepting(settings: Settings, numbers: list[int]) -> Settings:
     if not (survey := settings.survey):
         raise InputError("there is no survey yet")
     for number in numbers:
@@ -96,8 +96,8 @@ def _accepting(settings: "Settings", numbers: list[int]) -> "Settings":
 
 
 def _from_the_camera(
-    settings: "Settings", report: Callable[[float], None]
-) -> Iterator[tuple[str, "Rgb"]]:
+    settings: Settings, report: Callable[[float], None]
+) -> Iterator[tuple[str, Rgb]]:
     from console.setup.surveys import frames_from
     from core.camera.capture import Capture
     from data.simulator.camera import open_any_camera

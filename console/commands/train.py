@@ -117,7 +117,7 @@ def average(
     _validate(model)
 
 
-def _validate(model: "BaseModel") -> None:
+def _validate(model: BaseModel) -> None:
     from core.checker import LaunchChecker
     from data.formats.cases import read_cases
     from data.sets.validation import write_validation_set

@@ -12,7 +12,7 @@ STEP_S = 0.016
 
 
 class Hand:
-    def __init__(self, page: "Page", *, touch: bool, picture: str = ".stage img") -> None:
+    def __init__(self, page: Page, *, touch: bool, picture: str = ".stage img") -> None:
         self.page, self._picture, self.is_touch = page, picture, touch
         self._browser = page.context.new_cdp_session(page)
         self._touches: dict[int, dict[str, Any]] = {}

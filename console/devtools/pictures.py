@@ -30,20 +30,20 @@ FILM_S, FILM_STEP_S, FILM_WIDTH_PX = 24, 0.6, 880
 FILM_SPEED = 2
 
 
-def _open(browser: "Browser", address: str, size_wh: tuple[int, int], ready: str) -> "Page":
+def _open(browser: Browser, address: str, size_wh: tuple[int, int], ready: str) -> Page:
     page = browser.new_page(viewport={"width": size_wh[0], "height": size_wh[1]})
     page.goto(address)
     page.wait_for_selector(ready, timeout=120_000)
     return page
 
 
-def _save(page: "Page", path: Path) -> None:
+def _save(page: Page, path: Path) -> None:
     page.wait_for_timeout(SETTLE_MS)
     page.screenshot(path=path, quality=80)
     page.close()
 
 
-def _film(page: "Page", path: Path) -> None:
+def _film(page: Page, path: Path) -> None:
     frames: list[bytes] = []
     started_s = time.monotonic()
     while (elapsed_s := time.monotonic() - started_s) < FILM_S:

@@ -14,7 +14,7 @@ import urllib.request
 from collections.abc import Callable, Iterator, Sequence
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -28,7 +28,6 @@ from data.simulator.shapes import MAKERS
 if TYPE_CHECKING:
     from playwright.sync_api import Browser
 
-T = TypeVar("T")
 SAFELAUNCH = (sys.executable, "-P", "-m", "console")
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -38,7 +37,7 @@ def free_port() -> int:
         return int(listener.getsockname()[1])
 
 
-def wait_for(look: Callable[[], T], *, seconds: float = 60) -> T:
+def wait_for[T](look: Callable[[], T], *, seconds: float = 60) -> T:
     """The first answer that is true. A server that is not there yet counts as false."""
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
@@ -199,7 +198,7 @@ class MjpegCamera:
 
 
 @contextlib.contextmanager
-def chromium() -> Iterator["Browser"]:
+def chromium() -> Iterator[Browser]:
     try:
         from playwright.sync_api import sync_playwright
     except ImportError:

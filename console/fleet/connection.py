@@ -36,7 +36,7 @@ class TooLargeError(InputError):
 def _tls_context(settings: Mqtt) -> ssl.SSLContext:
     try:
         return ssl.create_default_context(cafile=settings.ca_file, cadata=settings.ca_certificate)
-    except (ssl.SSLError, TypeError, ValueError):
+    except ssl.SSLError, TypeError, ValueError:
         raise InputError("The CA's certificate is not a certificate in PEM form.") from None
     except OSError as error:
         raise InputError(f"The CA file {settings.ca_file}: {error.strerror}.") from None

@@ -34,9 +34,7 @@ def unknown_paths() -> list[Route]:
     return [Route(path, refuse, methods=methods) for path in ("/api", "/api/{rest:path}")]
 
 
-async def limited_body(
-    request: Request, most_bytes: int, refusal: str
-) -> AsyncGenerator[bytes, None]:
+async def limited_body(request: Request, most_bytes: int, refusal: str) -> AsyncGenerator[bytes]:
     received = 0
     if int(request.headers.get("content-length", 0)) > most_bytes:
         raise HTTPException(413, refusal)

@@ -33,7 +33,7 @@ class Footage:
     photos: list[Path]  # Empty for a video.
 
     @classmethod
-    def at(cls, path: Path) -> "Footage":
+    def at(cls, path: Path) -> Footage:
         """The content decides whether a file is a photo or a video, not its extension."""
         if path.is_dir():
             return cls(path, photos_in(path))

@@ -30,7 +30,7 @@ class Body:
     columns: Array
     feet: Array
 
-    def part(self, kept: Array) -> "Body":
+    def part(self, kept: Array) -> Body:
         return Body(self.rows[kept], self.columns[kept], self.feet[kept])
 
 
@@ -114,7 +114,7 @@ def _sharpen_waterline(body: Body, evidence: Evidence) -> None:
     # The strongest few pixels of each row, since a pole fills little of its outline.
     profile = np.sort(contrast, axis=1)[:, -max(1, contrast.shape[1] // 3) :].mean(axis=1)
     excess = profile - profile.min()
-    last = np.flatnonzero(excess >= FAINTEST_PART * excess.max())[-1]
+    last = int(np.flatnonzero(excess >= FAINTEST_PART * excess.max())[-1])
     body.feet = np.minimum(body.feet, foot - min(FAT_PX, 2 * FAT_PX - last))
 
 

@@ -40,7 +40,7 @@ def coverage(geometry: Geometry, hidden: Array) -> Coverage:
     return Coverage(
         in_view_from_m=round(first_step * step_m),
         hidden_m=[(math.floor(start), math.ceil(end)) for start, end in ends_m.reshape(-1, 2)],
-        hidden_share=float(is_hidden.sum() / max(1, in_view.sum())),
+        hidden_share=float(is_hidden.sum() / max(1, int(in_view.sum()))),
     )
 
 

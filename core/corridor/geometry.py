@@ -50,7 +50,7 @@ class Geometry:
             on_water(c.camera_height_m + c.tide_m, dips - error),
         )
 
-    def contains(self, bearing: Array, range_m: Array, heading_deg: ArrayLike) -> Array:
+    def contains(self, bearing: Array, range_m: Array, heading_deg: float | Array) -> Array:
         """The corridor starts at the camera, so whatever is inside at one range is at any less."""
         off = bearing - np.radians(heading_deg)
         reach_m = np.minimum(range_m, 1e9)
@@ -64,14 +64,14 @@ class Geometry:
         climb_m = np.minimum(range_m, 1e9) * math.tan(math.radians(c.climb_deg))
         return np.asarray(c.camera_height_m + climb_m + c.clearance_m)
 
-    def on_plan(self, across_m: ArrayLike, along_m: ArrayLike, heading_deg: ArrayLike) -> Array:
+    def on_plan(self, across_m: ArrayLike, along_m: ArrayLike, heading_deg: float | Array) -> Array:
         """World points on the water, from positions in a corridor with that heading."""
         cos, sin = np.cos(np.radians(heading_deg)), np.sin(np.radians(heading_deg))
         across, along = np.asarray(across_m), np.asarray(along_m)
         east, north = across * cos + along * sin, along * cos - across * sin
         return np.stack([east, north, np.zeros_like(east)], axis=-1)
 
-    def in_view(self, heading_deg: ArrayLike) -> Array:
+    def in_view(self, heading_deg: float | Array) -> Array:
         """Whether both far corners, and the centre line from half way out, are in the frame."""
         half, length = self.corridor.width_m / 2, self.corridor.length_m
         headings = np.asarray(heading_deg)[..., None]

@@ -43,8 +43,8 @@ class Pinhole:
 
         Each direction is one unit long along the optical axis.
         """
-        across = np.subtract(x, 0.5) / self.focal
-        down = np.subtract(y, 0.5) * (self.aspect / self.focal)
+        across = (np.asarray(x) - 0.5) / self.focal
+        down = (np.asarray(y) - 0.5) * (self.aspect / self.focal)
         east, north, up = (
             across * of_right + down * of_down + of_forward
             for of_right, of_down, of_forward in self.axes.T.tolist()

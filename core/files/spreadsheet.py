@@ -28,4 +28,5 @@ def markdown_table(rows: Sequence[dict[str, Any]]) -> str:
     ]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])
-    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in cells)
+    padded = (map(str.ljust, line, widths, strict=True) for line in cells)
+    return "\n".join(f"| {' | '.join(line)} |" for line in padded)

@@ -2,12 +2,11 @@
 
 import tomllib
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from core.errors import InputError
 
 MAX_FILE_BYTES = 1_000_000
-T = TypeVar("T")
 
 
 def read_table(content: bytes, *, name: Path | str) -> dict[str, Any]:
@@ -21,7 +20,7 @@ def read_table(content: bytes, *, name: Path | str) -> dict[str, Any]:
         raise InputError(f"{name}: not valid TOML: {error}") from error
 
 
-def validated(kind: type[T], table: dict[str, Any], *, name: Path | str) -> T:
+def validated[T](kind: type[T], table: dict[str, Any], *, name: Path | str) -> T:
     """The table as that dataclass."""
     import pydantic  # A tenth of a second, which a site without settings need not pay.
 

@@ -66,7 +66,7 @@ class Event:
         _, middle_of_block = self.longest_block
         return middle_of_block or (self.started + self.ended - 1) // 2
 
-    def goes_on_as(self, later: "Event") -> bool:
+    def goes_on_as(self, later: Event) -> bool:
         is_next = (self.kind, self.ended) == (later.kind, later.started)
         return is_next and _setup_of(self.first) == _setup_of(later.first)
 

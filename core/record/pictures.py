@@ -38,7 +38,7 @@ class Sight:
     is_dark: bool
 
     @classmethod
-    def of(cls, sighting: Sighting, at: float, *, is_dark: bool) -> "Sight":
+    def of(cls, sighting: Sighting, at: float, *, is_dark: bool) -> Sight:
         result = sighting.result
         geometry, window = result.inspection.geometry, result.rules.rectangle
         return cls(round(at, 3), result.evidence.rgb, result.obstacles, geometry, window, is_dark)

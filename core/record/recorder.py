@@ -38,7 +38,7 @@ class Gravity(NamedTuple):
     has_reason: bool
 
     @classmethod
-    def of(cls, reading: Reading) -> "Gravity":
+    def of(cls, reading: Reading) -> Gravity:
         is_lasting = any(not reason.meaning.flutters for reason in reading.reasons)
         return cls(reading.verdict is Verdict.UNSAFE, is_lasting, bool(reading.reasons))
 

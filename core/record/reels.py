@@ -39,7 +39,7 @@ class Reel:
     verdicts: list[tuple[float, list[str]]] = field(default_factory=list)  # Times and reasons.
 
     @classmethod
-    def joined(cls, reels: Sequence["Reel"]) -> "Reel":
+    def joined(cls, reels: Sequence[Reel]) -> Reel:
         pictures = [picture for reel in reels for picture in reel.pictures]
         verdicts = [verdict for reel in reels for verdict in reel.verdicts]
         return cls(reels[0].start, reels[-1].end, pictures, verdicts)
@@ -59,7 +59,7 @@ class Reel:
         return content.getvalue()
 
     @classmethod
-    def read(cls, path: Path) -> "Reel":
+    def read(cls, path: Path) -> Reel:
         with refusing_damage(f"{path}: damaged"), zipfile.ZipFile(path) as archive:
             record = json.loads(archive.read("reel.json"))
             video = io.BytesIO(archive.read("video.h264"))

@@ -8,7 +8,6 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
-from typing import TypeVar
 
 from core.clock import now_s
 from core.errors import InputError
@@ -22,7 +21,6 @@ from core.site.states import State
 
 JOURNAL_EVERY_S = 5.0  # A write that failed is tried again as often.
 LEAST_FREE_MB = 100  # History's pictures leave this much for launches, labels and settings.
-T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
@@ -103,7 +101,7 @@ class Writer:
         seconds = [self.seconds.popleft() for _ in range(len(self.seconds))]
         try:
             self._journal.write(dict(seconds))
-        except (InputError, OSError):
+        except InputError, OSError:
             self.seconds.extendleft(reversed(seconds))
             raise
         _drain(self.notes, self._journal.add_note)
@@ -132,12 +130,12 @@ class Writer:
         shelf.trim(cap_bytes, now=time.time())
 
 
-def _drain(waiting: deque[T], save: Callable[[T], None]) -> None:
+def _drain[T](waiting: deque[T], save: Callable[[T], None]) -> None:
     """What cannot be saved goes on waiting. What comes meanwhile waits for the next round."""
     for _ in range(len(waiting)):
         item = waiting.popleft()
         try:
             save(item)
-        except (InputError, OSError):
+        except InputError, OSError:
             waiting.appendleft(item)
             raise

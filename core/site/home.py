@@ -19,7 +19,7 @@ class Home:
     root: Path
 
     @classmethod
-    def locate(cls, root: Path | str | None = None) -> "Home":
+    def locate(cls, root: Path | str | None = None) -> Home:
         chosen = (
             root or os.environ.get("SAFELAUNCH_HOME") or platformdirs.user_data_dir("safelaunch")
         )

@@ -59,7 +59,7 @@ def _require_known_format(archive: zipfile.ZipFile, backup: Path) -> None:
     try:
         with archive.open(MANIFEST) as file:
             found = json.loads(file.read(MAX_MANIFEST_BYTES))["format"]
-    except (KeyError, TypeError, ValueError):
+    except KeyError, TypeError, ValueError:
         raise InputError(f"{backup}: not a file from `safelaunch backup`") from None
     if found != BACKUP_FORMAT:
         raise InputError(f"{backup}: format {found!r} needs a newer safelaunch")

@@ -21,7 +21,7 @@ class Position:
         require_between("longitude_deg", self.longitude_deg, -180, 180)
 
     @classmethod
-    def parse(cls, latitude: str, longitude: str) -> "Position":
+    def parse(cls, latitude: str, longitude: str) -> Position:
         """As a map or a chart gives them: 57.67, -11,85 or 57° 40.2' N."""
         return cls(
             latitude_deg=_degrees(latitude, name="latitude", sides="NS", limit=90),

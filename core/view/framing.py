@@ -32,7 +32,7 @@ class Framing:
     is_horizon_too_low: bool = False
 
     @classmethod
-    def of(cls, rgb: Rgb, rules: Rules, survey: Survey | None) -> "Framing":
+    def of(cls, rgb: Rgb, rules: Rules, survey: Survey | None) -> Framing:
         """As far as the picture alone tells, which is enough to know where to look."""
         shape_hw = (rgb.shape[0], rgb.shape[1])
         if survey is None:
@@ -42,7 +42,7 @@ class Framing:
             return cls(rules, shape_hw)
         return cls(rules, shape_hw, survey)._aimed(aim)
 
-    def is_same_as(self, other: "Framing") -> bool:
+    def is_same_as(self, other: Framing) -> bool:
         """Whether the two have the same maps, so that those need not be drawn again."""
         is_same_view = self.survey is other.survey and self.lost_view is other.lost_view
         is_same_aim = self.aim.is_proven == other.aim.is_proven and np.array_equal(
@@ -54,12 +54,12 @@ class Framing:
             and (self.shape_hw, self.rules) == (other.shape_hw, other.rules)
         )
 
-    def _aimed(self, aim: Aim) -> "Framing":
+    def _aimed(self, aim: Aim) -> Framing:
         if aim.has_moved and self.survey:
             return replace(self, aim=aim, survey=None, lost_view=self.survey.view)
         return replace(self, aim=aim)
 
-    def with_the_sea(self, evidence: Evidence) -> "Framing":
+    def with_the_sea(self, evidence: Evidence) -> Framing:
         """With what the edge of the water adds."""
         framing = self
         if self.survey and not self.survey.view.has_landmarks:
@@ -68,7 +68,7 @@ class Framing:
             framing = self if aimed.is_same_as(self) else aimed
         return framing._with_horizon_checked(evidence)
 
-    def _with_horizon_checked(self, evidence: Evidence) -> "Framing":
+    def _with_horizon_checked(self, evidence: Evidence) -> Framing:
         """No water lies above the horizon. If that is set too low, every range is too long."""
         if self.geometry is None:
             return self

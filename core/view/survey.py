@@ -67,6 +67,6 @@ class Survey:
         is_own = self.view.captions | self.view.housing
         return np.asarray(is_own & (self.scenery is not None))
 
-    def accepting(self, number: int, *, is_accepted: bool = True) -> "Survey":
+    def accepting(self, number: int, *, is_accepted: bool = True) -> Survey:
         others = set(self.accepted) - {number}
         return replace(self, accepted=tuple(sorted(others | {number} if is_accepted else others)))

@@ -25,7 +25,7 @@ class Evidence:
     marked: Array
 
     @classmethod
-    def of_first_look(cls, rgb: Rgb, logits: Array) -> "Evidence":
+    def of_first_look(cls, rgb: Rgb, logits: Array) -> Evidence:
         odds = cv2.resize(odds_of(logits), (rgb.shape[1], rgb.shape[0]))
         return cls(rgb, logits, odds, odds > DOUBT)
 

@@ -49,7 +49,8 @@ def with_margin(cells: Array, margin: int = 2) -> Array:
 
 def places_of(marked: Array) -> tuple[Array, Array]:
     """Rows and columns, as `np.nonzero` gives them, in a fraction of its time."""
-    return np.divmod(np.flatnonzero(marked), marked.shape[1])
+    rows, columns = np.divmod(np.flatnonzero(marked), marked.shape[1])
+    return rows, columns
 
 
 def pieces(suspect: Array) -> list[tuple[Array, Array]]:

@@ -24,7 +24,7 @@ def add_reflections(rgb: Rgb, target: Array, rng: Generator) -> Rgb:
     from_y += smooth_noise(rng, target.shape, cells_wh) * sway
     # Nothing thin: a network that learns to doubt upright lines on water loses the foot of a pole.
     solid = cv2.morphologyEx((target == IS_OBSTACLE).astype("f"), cv2.MORPH_OPEN, np.ones((1, 9)))
-    share = cv2.blur(cv2.remap(solid, from_x, from_y, cv2.INTER_LINEAR), (3, 3)) * is_water
+    share: Array = cv2.blur(cv2.remap(solid, from_x, from_y, cv2.INTER_LINEAR), (3, 3)) * is_water
     share *= rng.uniform(0.4, 0.9)
     mirrored = cv2.blur(cv2.remap(rgb, from_x, from_y, cv2.INTER_LINEAR), (1, 3))
     dimmed = cv2.convertScaleAbs(mirrored, alpha=rng.uniform(0.45, 0.9))

@@ -5,11 +5,9 @@ import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from core.errors import InputError
 
-T = TypeVar("T")
 MAX_FILE_MB = 50
 
 
@@ -60,7 +58,7 @@ class Table:
         )
         self.header = ["_".join(name.lower().split()) for name in names]
 
-    def parse(self, columns: Sequence[str], parse_row: Callable[[Row], T]) -> list[T]:
+    def parse[T](self, columns: Sequence[str], parse_row: Callable[[Row], T]) -> list[T]:
         if wrong := [name for name in columns if self.header.count(name) != 1]:
             raise InputError(f"{self._path}: needs one column each of {', '.join(wrong)}")
         rows = csv.reader(self._lines[1:], delimiter=self._delimiter, skipinitialspace=True)

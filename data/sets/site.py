@@ -88,7 +88,8 @@ class SiteBatches:
         if rng.random() < 0.6:
             rgb = optics.jitter_colour(rgb, rng, may_add_haze=False)
         target = bits & IS_ANYTHING
-        rgb = rehearsal.with_things(rgb, target, rng, self._cutouts, count=rng.choice([0, 3, 6]))
+        count = int(rng.choice([0, 3, 6]))
+        rgb = rehearsal.with_things(rgb, target, rng, self._cutouts, count=count)
         # Nobody has vouched for a pixel that a pasted thing has changed.
         is_vouched = bits == (target | IS_VOUCHED)
         return (optics.degrade(rgb, rng), target), is_vouched

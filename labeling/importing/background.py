@@ -11,7 +11,7 @@ from labeling.importing.questions import Answers, Question
 from labeling.importing.running import Import
 from labeling.intake import Intake, Receipt
 
-_started: list["BackgroundImport"] = []
+_started: list[BackgroundImport] = []
 
 
 class BackgroundImport:

@@ -138,7 +138,7 @@ class Fit:
         caption, draw = f"The bright part of {self.photo_name}", self._later()
         return Question(key, text, tuple(CLASSES), lambda: {caption: draw()._spotlight(name)})
 
-    def _later(self) -> Callable[[], "Fit"]:
+    def _later(self) -> Callable[[], Fit]:
         """A question may wait for long, so it must not hold on to decoded masks."""
         return partial(Fit, self.label, self.photo, self.photo_name, self.boxes)
 

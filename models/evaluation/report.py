@@ -70,7 +70,7 @@ class Report:
     next_steps: list[str]
 
     @classmethod
-    def of(cls, gate: Mapping[str, Any]) -> "Report":
+    def of(cls, gate: Mapping[str, Any]) -> Report:
         """From a record. Those of earlier releases have only refusals and the site's scores."""
         refusals = list(gate.get("refusals", []))
         measures = _measures(gate.get("before"), gate.get("after"), "on your test pictures")

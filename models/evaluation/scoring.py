@@ -87,7 +87,7 @@ class Scores:
         scores["water_error"] = wrong / known.sum()
         return {name: round(float(score), 5) for name, score in scores.items()}
 
-    def changes_from(self, old: "Scores") -> list[Outcome]:
+    def changes_from(self, old: Scores) -> list[Outcome]:
         """The outcomes that were right and are now wrong, or the other way round."""
         pairs = zip(old.outcomes, self.outcomes, strict=True)
         return [now for then, now in pairs if now.is_wrong != then.is_wrong]

@@ -23,7 +23,7 @@ class Sure:
     objects: list[Array]  # Those that lie on open water, apart from any shore.
 
     @classmethod
-    def of(cls, odds: Array, classes: Mask) -> "Sure":
+    def of(cls, odds: Array, classes: Mask) -> Sure:
         is_obstacle = classes == OBSTACLE
         count, labels, stats, _ = cv2.connectedComponentsWithStats(is_obstacle.view(np.uint8))
         cells = is_obstacle & (odds > SURE_ODDS)

@@ -43,7 +43,7 @@ class Lessons:
         write_atomically(path, safetensors.numpy.save(arrays))
 
     @classmethod
-    def load(cls, path: Path) -> "Lessons":
+    def load(cls, path: Path) -> Lessons:
         return cls(**safetensors.numpy.load_file(path))
 
 

@@ -375,5 +375,5 @@ def test_200_quick_strokes_over_a_slow_network_are_all_kept_on_their_photos(visi
     drawn = strokes.scribble(visit("label"))
     stored = strokes.stored_strokes(store, drawn)
     assert len(stored) == len(drawn) > 200
-    assert all(map(strokes.Stroke.matches, drawn, stored))
+    assert all(map(strokes.Stroke.matches, drawn, stored, strict=True))
     assert statuses(store).count("draft") == 1

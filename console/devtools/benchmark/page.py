@@ -30,7 +30,7 @@ LINKS = ":is(.st-key-menu, .st-key-neighbours) a"
 REPEATS = 5
 
 
-def _seconds(page: "Page", act: Callable[[], object], selector: str) -> float:
+def _seconds(page: Page, act: Callable[[], object], selector: str) -> float:
     started = time.perf_counter()
     act()
     while not page.locator(selector).count():  # Playwright's own waiting backs off too coarsely.
@@ -66,11 +66,11 @@ def measure(bench: Bench) -> Rows:
         yield from _labelling(page, console.url)
 
 
-def _follow(page: "Page", link: str) -> None:
+def _follow(page: Page, link: str) -> None:
     page.locator(LINKS).filter(has_text=link).first.dispatch_event("click")
 
 
-def _labelling(page: "Page", url: str) -> Rows:
+def _labelling(page: Page, url: str) -> Rows:
     page.goto(f"{url}/label?who=benchmark")
     strokes, photos, reviews = [], [], []
     for _ in range(REPEATS):

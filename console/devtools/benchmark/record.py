@@ -60,7 +60,7 @@ def _restless_frames() -> list[bytes]:
     return frames
 
 
-def _in_page_s(page: "Page", act: Callable[[], object], selector: str, attribute: str) -> float:
+def _in_page_s(page: Page, act: Callable[[], object], selector: str, attribute: str) -> float:
     page.evaluate(_TIMER, [page.locator(selector).element_handle(), attribute])
     act()
     took_s = float(page.evaluate("window.took")) / 1000
@@ -68,7 +68,7 @@ def _in_page_s(page: "Page", act: Callable[[], object], selector: str, attribute
     return took_s
 
 
-def _opening(page: "Page") -> Rows:
+def _opening(page: Page) -> Rows:
     """From a press in the menu until the timeline and a moment are drawn."""
     entry, times_s = page.locator(".st-key-menu a"), list[float]()
     for _ in range(OPENINGS):

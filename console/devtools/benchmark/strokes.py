@@ -26,7 +26,7 @@ class Stroke:
     value: int
     start: Place
 
-    def matches(self, other: "Stroke") -> bool:
+    def matches(self, other: Stroke) -> bool:
         is_alike = (self.photo_name, self.value) == (other.photo_name, other.value)
         return is_alike and math.dist(self.start, other.start) < 0.005
 

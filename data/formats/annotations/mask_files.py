@@ -61,7 +61,7 @@ def _looks_like_the_sea(mask: Mask, *, is_numbered: bool) -> bool:
     rows = {value: np.nonzero(mask == value)[0] for value in (SKY, WATER, OBSTACLE)}
     if len(rows[OBSTACLE]) < 0.01 * mask.size:  # A gull may fly above most of the sky.
         del rows[OBSTACLE]
-    depths = {value: found.mean() for value, found in rows.items() if len(found)}
+    depths = {value: float(found.mean()) for value, found in rows.items() if len(found)}
     top_down = sorted(depths, key=depths.__getitem__)
     is_sky_on_top = top_down[:1] == [SKY] and depths[SKY] < len(mask) / 2
     if is_numbered:
