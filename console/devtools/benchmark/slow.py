@@ -57,6 +57,8 @@ def _throttled(console: Console) -> Iterator[None]:
                     family = family_of(console)
                     for thread in (thread for process in family for thread in process.threads()):
                         psutil.Process(thread.id).cpu_affinity(core)
+                for process in family:
+                    process.suspend()
                 due_s += PERIOD_S
                 time.sleep(max(0, due_s - time.monotonic()))
                 # Stopping takes a moment, so each turn runs over. Some turns are left out for that.
@@ -67,8 +69,6 @@ def _throttled(console: Console) -> Iterator[None]:
                     process.resume()
                 if done.wait(SHARE * PERIOD_S):
                     return
-                for process in family:
-                    process.suspend()
 
     thread = threading.Thread(target=throttle)
     thread.start()
