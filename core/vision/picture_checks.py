@@ -15,9 +15,8 @@ from core.vision.clarity import FAULTS
 from core.vision.evidence import CELL_PX, Evidence
 from core.vision.findings import places_of
 
-MIN_SIDE_PX = (
-    480  # With fewer, the smallest thing that we answer for is under two and a half pixels.
-)
+# With fewer, the smallest thing that we answer for is under two and a half pixels.
+MIN_SIDE_PX = 480
 DARK_FRAME = 45  # Nineteen twentieths of the frame are darker.
 DARK_WINDOW = 22
 BLACK, WHITE = 10, 249
