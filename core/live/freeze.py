@@ -28,6 +28,7 @@ class FreezeWatch:
         self.has_seen_motion = False  # Until it has, nothing is safe.
         self._earlier: deque[tuple[float, Array]] = deque()  # Time, and the blocks' means.
         self._previous_grey: Array | None = None
+        self._changed_s = math.inf  # When the water last differed at all from the frame before.
         self._run: tuple[bool, float] = (True, math.inf)  # Whether frames are new, and since when.
 
     def see(self, seen: Inspection, time_s: float) -> None:
@@ -38,17 +39,18 @@ class FreezeWatch:
         blocks = _block_means(grey)
         if previous is None or previous.shape != grey.shape:
             self._earlier.clear()
+            self._changed_s = math.inf
         elif time_s - self._earlier[0][0] >= YOUNGEST_S:
             places = _water_blocks(seen, blocks.shape)
             self._note(self._is_new(blocks, places, _noise(grey, previous, places), time_s), time_s)
+            self._note_a_standstill(blocks, places, time_s)
         self._earlier.append((time_s, blocks))
         while time_s - self._earlier[0][0] > OLDEST_S:
             self._earlier.popleft()
 
     def _is_new(self, blocks: Array, places: Array, noise: float, time_s: float) -> bool:
-        changes = np.array([earlier.take(places) for _, earlier in self._earlier]) - blocks.take(
-            places
-        )
+        before = np.array([earlier.take(places) for _, earlier in self._earlier])
+        changes = before - blocks.take(places)
         # Less what the exposure did to all of them.
         distances = np.abs(changes - changes.mean(axis=1, keepdims=True)).mean(axis=1)
         old_enough = sum(time_s - then_s >= YOUNGEST_S for then_s, _ in self._earlier)
@@ -80,6 +82,14 @@ class FreezeWatch:
         if time_s - since_s >= (THAWS_AFTER_S if is_new else FREEZES_AFTER_S):
             self.is_frozen = not is_new
         self.has_seen_motion |= is_new and not self.is_frozen
+
+    def _note_a_standstill(self, blocks: Array, places: Array, time_s: float) -> None:
+        """Calm water can look much as it did, but never exactly, so that needs no second wait."""
+        _, previous = self._earlier[-1]
+        if not np.array_equal(blocks.take(places), previous.take(places)):
+            self._changed_s = time_s
+        elif time_s - self._changed_s >= YOUNGEST_S:
+            self.is_frozen = True
 
 
 def _block_means(grey: Array) -> Array:

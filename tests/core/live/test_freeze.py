@@ -58,13 +58,21 @@ def test_a_still_behind_a_constant_rate_encoder_is_frozen(checker, moving, tmp_p
     assert not watched(checker, decoded)[1][moving_frames + 20 :].any()
 
 
+def test_a_camera_that_sticks_on_a_frame_is_frozen_within_a_second(checker, moving):
+    is_frozen, _ = watched(checker, moving[:20] + [moving[20]] * 20)
+    assert not is_frozen[:27].any()
+    assert is_frozen[28:].all()
+
+
 @pytest.mark.parametrize("length", [2, 3, 15])
 def test_a_loop_is_frozen(checker, moving, length):
     assert watched(checker, (moving[:length] * 20)[:40])[0][20:].all()
 
 
 def test_each_frame_twice_is_fine_and_motion_thaws_a_frozen_picture(checker, moving):
-    assert watched(checker, [rgb for rgb in moving[:30:2] for _ in range(2)])[1][9:].all()
+    twice = [rgb for rgb in moving[:30:2] for _ in range(2)]
+    assert watched(checker, twice)[1][9:].all()
+    assert watched(checker, twice[1:])[1][9:].all()
     is_frozen, _ = watched(checker, moving[:1] * 20 + moving[1:30])
     assert (is_frozen[19], is_frozen[25], is_frozen[35]) == (True, True, False)
 
