@@ -12,7 +12,6 @@ from core.camera.rtsp import read_rtsp
 from core.camera.shot import Shot
 from core.camera.sources import SourceKind, kind_of, normalised
 from core.camera.video import read_video
-from core.camera.web import read_web
 from core.clock import now_s, wait_until
 from core.errors import InputError
 from core.photos import read_photo
@@ -28,6 +27,8 @@ def open_camera(source: str, certificate: str | None = None) -> Iterator[Shot]:
         case SourceKind.RTSP:
             return read_rtsp(source, certificate)
         case SourceKind.MJPEG:
+            from core.camera.web import read_web  # Other cameras do without httpx and its memory.
+
             return read_web(source, certificate)
         case SourceKind.PICAMERA:
             return _picamera(int(source.partition(":")[2] or 0))
